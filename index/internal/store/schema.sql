@@ -1,0 +1,71 @@
+PRAGMA page_size = 8192;
+PRAGMA journal_mode = WAL;
+
+CREATE TABLE state (
+	generation INTEGER NOT NULL, -- raised by every commit
+	embedder   TEXT NOT NULL     -- the fingerprint of what made the vectors
+);
+INSERT INTO state VALUES (0, '');
+
+CREATE TABLE files (
+	id        INTEGER PRIMARY KEY,
+	root      TEXT NOT NULL, -- the file or folder that was added
+	rel       TEXT NOT NULL,
+	path      TEXT NOT NULL UNIQUE GENERATED ALWAYS AS (root || rel) STORED,
+	size      INTEGER NOT NULL,
+	mtime     INTEGER NOT NULL,
+	hash      TEXT NOT NULL,
+	encoding  TEXT NOT NULL,
+	extractor INTEGER NOT NULL,
+	chunker   INTEGER NOT NULL,
+	counter   TEXT NOT NULL,
+	problems  TEXT NOT NULL -- JSON
+);
+
+-- AUTOINCREMENT: what is derived or cached refers to IDs, so none is used twice.
+CREATE TABLE documents (
+	id       INTEGER PRIMARY KEY AUTOINCREMENT,
+	file     INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+	record   TEXT NOT NULL,
+	line     INTEGER NOT NULL,
+	digest   TEXT NOT NULL,
+	rev      TEXT NOT NULL,
+	title    TEXT NOT NULL,
+	sections TEXT NOT NULL, -- JSON
+	text     TEXT NOT NULL,
+	UNIQUE (file, record)
+);
+
+CREATE TABLE passages (
+	id       INTEGER PRIMARY KEY AUTOINCREMENT,
+	doc      INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+	key      INTEGER NOT NULL, -- a hash of label and text
+	start    INTEGER NOT NULL,
+	headings TEXT NOT NULL, -- JSON
+	label    TEXT NOT NULL,
+	text     TEXT NOT NULL
+);
+CREATE INDEX passages_by_doc ON passages (doc);
+CREATE INDEX passages_by_key ON passages (key);
+
+-- Passages that are gone, until the keyword index has heard of it.
+CREATE TABLE removed (passage INTEGER PRIMARY KEY);
+CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+	INSERT INTO removed VALUES (old.id);
+END;
+
+CREATE TABLE vectors (
+	id   INTEGER PRIMARY KEY AUTOINCREMENT,
+	key  INTEGER NOT NULL UNIQUE,
+	data BLOB NOT NULL -- little-endian float32
+);
+
+CREATE TABLE names (
+	key      TEXT NOT NULL,
+	first    INTEGER NOT NULL, -- passages
+	last     INTEGER NOT NULL,
+	one_word INTEGER NOT NULL,
+	doc      INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+	PRIMARY KEY (key, first)
+) WITHOUT ROWID;
+CREATE INDEX names_by_doc ON names (doc);
