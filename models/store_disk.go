@@ -61,5 +61,5 @@ func convertedSize(quant string, weights int64) int64 {
 	if quant == "q4_0" {
 		return weights * 2 / 5
 	}
-	return weights * 2
+	return weights * 9 / 4
 }
