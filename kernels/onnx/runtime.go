@@ -55,7 +55,7 @@ func newSession(path string, sig signature, threads int) (*ort.DynamicAdvancedSe
 		o.SetIntraOpNumThreads(threads),
 		o.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"), // the language model shares the cores
 		o.SetMemPattern(false),                                          // a plan per input shape, and shapes rarely repeat
-		o.SetCpuMemArena(false),                                         // an arena keeps each model's largest batch for good
+		o.SetCpuMemArena(true),                                          // without it malloc fragments, to several times the memory
 	)
 	if err != nil {
 		return nil, err

@@ -2,9 +2,10 @@
 // Hugging Face tokenizer.json of the WordPiece or Unigram kind prescribes. Only
 // package engine is the supported Go API.
 //
-// It departs from Hugging Face's library on purpose in one way: added tokens are
-// not looked for in the text, so "[SEP]" or "</s>" in a document stays text and
-// never becomes a control token. Time is linear in the length of the text.
+// Unlike Hugging Face's library it does not look for added tokens in the text, so
+// "[SEP]" or "</s>" in a document stays text and never becomes a control token.
+// Nor does white space ever yield a token of its own at the end of a text. Time
+// is linear in the length of the text.
 package tokenizer
 
 import (
