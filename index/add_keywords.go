@@ -13,8 +13,8 @@ import (
 // reads as many from the store itself, so a file is found as soon as it is in.
 const keywordBatch = 1000
 
-// checkKeywords empties a keyword index that cannot be read, or that is ahead
-// of the store, as it may be after a power cut.
+// checkKeywords empties a keyword index that cannot be read, that is ahead of
+// the store, as after a power cut, or that has lost what it once held.
 func (w *writer) checkKeywords(ctx context.Context) error {
 	state, err := w.keywords.State(ctx)
 	if errors.Is(err, keyword.ErrUnusable) {
@@ -24,7 +24,7 @@ func (w *writer) checkKeywords(ctx context.Context) error {
 	}
 	return w.db.Read(ctx, func(tx *store.Tx) error {
 		last, err := tx.LastPassage()
-		if err == nil && state.Last > last {
+		if err == nil && (state.Last > last || state.Last < tx.Synced) {
 			return w.keywords.Reset(ctx)
 		}
 		return err
@@ -81,7 +81,7 @@ func (w *writer) syncKeywords(ctx context.Context) error {
 				return err
 			}
 			if len(add) == 0 && len(removed) == 0 {
-				return tx.ForgetRemoved()
+				return tx.SetSynced(after)
 			}
 			n := min(len(removed), 5*keywordBatch)
 			if err := w.keywords.Apply(ctx, add, removed[:n]); err != nil {

@@ -122,7 +122,13 @@ func (x *Index) matching(ctx context.Context, r reading, scope []int64, text str
 			_, in := slices.BinarySearch(scope, id)
 			return !gone && (in || r.files == nil)
 		},
-		Pending: func(after int64) ([]keyword.Passage, error) { return keywordPassages(r.Tx, after) },
+		Pending: func(after int64) ([]keyword.Passage, error) {
+			if after < r.Synced {
+				// bleve answers damage by going back to an older snapshot.
+				return nil, keyword.ErrUnusable
+			}
+			return keywordPassages(r.Tx, after)
+		},
 	})
 	if errors.Is(err, keyword.ErrUnusable) {
 		err = fmt.Errorf("%w; run `gloss add` on any indexed path to rebuild it", err)

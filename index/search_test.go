@@ -73,7 +73,7 @@ func TestKeywordsInAnyScript(t *testing.T) {
 func TestScopeFiltersBeforeRanking(t *testing.T) {
 	var strong strings.Builder
 	for i := range 2000 {
-		strong.WriteString(record(fmt.Sprint(i), "Pump seal", "pump seal "+word(i)))
+		strong.WriteString(record(fmt.Sprint(i), "Pump seal", fmt.Sprintln("pump seal", word(i%13), word(20+i%47), word(i))))
 	}
 	f := newFixture(t, map[string]string{"b2/strong.jsonl": strong.String()})
 	for i := range 3 {
@@ -97,7 +97,7 @@ func TestScopeFiltersBeforeRanking(t *testing.T) {
 	_, err = f.View(Scope{In: []string{f.doc("b"), f.doc("b2/str")}}).Search(t.Context(), Query{Text: "pump"})
 	wantError(t, err, "nothing is indexed in")
 
-	query := Query{Text: word(1234), K: 1, Mode: Vector}
+	query := Query{Text: fmt.Sprintln("pump seal", word(1234%13), word(20+1234%47), word(1234)), K: 1, Mode: Vector}
 	viaGraph, err := f.all().Search(t.Context(), query)
 	must(t, err)
 	if f.vectors.latest.graph.graph == nil {

@@ -4,6 +4,7 @@ package chunk
 
 import (
 	"context"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -23,6 +24,8 @@ const (
 	// maxBytes bounds a passage whatever it counts, since a tokenizer may take
 	// any long word for one unknown token. It also bounds each call to a Counter.
 	maxBytes = 2000
+	// slab is about how many bytes are searched for sentences between checks for cancellation.
+	slab = 1 << 20
 )
 
 // A Counter returns the tokens in a text, and the most that may be in a passage.
@@ -85,8 +88,8 @@ func (c *cutter) section(s text.Span) []text.Span {
 	count := func(p text.Span) int { return c.tokens(c.text[p.Start:p.End]) - c.overhead }
 	small := func(p text.Span) bool { return count(p) <= budget }
 	var units []unit
-	for _, sentence := range text.Sentences(c.text[s.Start:s.End]) {
-		for _, part := range c.divide(nil, c.trim(s.Start+sentence.Start, s.Start+sentence.End), small) {
+	for sentence := range c.sentences(s) {
+		for _, part := range c.divide(nil, sentence, small) {
 			units = append(units, unit{part, count(part)})
 		}
 	}
@@ -96,6 +99,22 @@ func (c *cutter) section(s text.Span) []text.Span {
 		out = c.divide(out, span, func(p text.Span) bool { return c.fits(p, c.limit) })
 	}
 	return out
+}
+
+// sentences yields the sentences of s until there is an error.
+func (c *cutter) sentences(s text.Span) iter.Seq[text.Span] {
+	return func(yield func(text.Span) bool) {
+		for start, end := s.Start, 0; start < s.End; start = end {
+			if end = s.End; end-start > 2*slab {
+				end = start + middle(c.text[start:start+2*slab])
+			}
+			for _, found := range text.Sentences(c.text[start:end]) {
+				if c.err != nil || !yield(text.Span{Start: start + found.Start, End: start + found.End}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (c *cutter) fits(s text.Span, tokens int) bool {

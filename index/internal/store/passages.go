@@ -48,10 +48,15 @@ func (t *Tx) LastPassage() (id int64, err error) {
 	return id, err
 }
 
-// Removed returns the passages that were removed and not yet forgotten, in order.
+// Removed returns the passages that were removed since SetSynced, in order.
 func (t *Tx) Removed() ([]int64, error) {
 	return all(t, column[int64], "SELECT passage FROM removed ORDER BY passage")
 }
 
-// ForgetRemoved empties the list of removed passages.
-func (t *Tx) ForgetRemoved() error { return t.exec("DELETE FROM removed WHERE true") }
+// SetSynced records that the keyword index holds the passages up to last, and none that were removed.
+func (t *Tx) SetSynced(last int64) error {
+	if err := t.exec("DELETE FROM removed WHERE true"); err != nil {
+		return err
+	}
+	return t.exec("UPDATE state SET synced = ?1 WHERE synced != ?1", last)
+}

@@ -3,9 +3,10 @@ PRAGMA journal_mode = WAL;
 
 CREATE TABLE state (
 	generation INTEGER NOT NULL, -- raised by every commit
-	embedder   TEXT NOT NULL     -- the fingerprint of what made the vectors
+	embedder   TEXT NOT NULL,    -- the fingerprint of what made the vectors
+	synced     INTEGER NOT NULL  -- the last passage known to be in the keyword index
 );
-INSERT INTO state VALUES (0, '');
+INSERT INTO state VALUES (0, '', 0);
 
 CREATE TABLE files (
 	id        INTEGER PRIMARY KEY,

@@ -88,6 +88,7 @@ type Tx struct {
 	prepared   map[string]*sql.Stmt
 	Generation int64
 	Embedder   string // the fingerprint of what made the vectors
+	Synced     int64  // the last passage known to be in the keyword index
 }
 
 // Read calls use with a snapshot. Its methods fail once ctx is done.
@@ -98,7 +99,7 @@ func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 	}
 	defer tx.Rollback()
 	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}}
-	if err = t.one("SELECT generation, embedder FROM state", nil, &t.Generation, &t.Embedder); err == nil {
+	if err = t.one("SELECT generation, embedder, synced FROM state", nil, &t.Generation, &t.Embedder, &t.Synced); err == nil {
 		err = use(t)
 	}
 	if err != nil {

@@ -14,6 +14,9 @@ const (
 	degree    = 16  // links that a new node gets on each layer
 	maxDegree = 32  // links that a node may gather
 	beam      = 100 // candidates weighed for a new node's links
+	// twin is the similarity of vectors that are as good as identical. Were
+	// they to spend their links on one another, they would form an island.
+	twin = 0.99999
 )
 
 // links holds, by row and then by layer, the rows that a row is linked to. It
@@ -105,7 +108,7 @@ func (b *builder) diverse(candidates []vec.Match, n int) []int32 {
 	var picked []int32
 	for _, c := range candidates {
 		v := b.set.at(c.Row)
-		covered := slices.ContainsFunc(picked, func(p int32) bool { return b.set.match(int(p), v).Score > c.Score })
+		covered := slices.ContainsFunc(picked, func(p int32) bool { return b.set.match(int(p), v).Score > min(c.Score, twin) })
 		if !covered {
 			if picked = append(picked, int32(c.Row)); len(picked) == n {
 				break
