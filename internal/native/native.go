@@ -3,6 +3,7 @@
 package native
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -10,10 +11,13 @@ import (
 	"strings"
 )
 
-// Pin names the sources that this program was built against. The build writes
-// the same line into the library folder, because ggml's backend ABI changes
+//go:embed PIN
+var pin string
+
+// Pin names the sources that this program was built against. The build copies
+// the same file into the library folder, because ggml's backend ABI changes
 // between versions and a mismatch would crash rather than fail.
-const Pin = "ollama-0.17.4+onnxruntime-1.23.2"
+var Pin = strings.TrimSpace(pin)
 
 const stampFile = "PIN"
 

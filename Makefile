@@ -1,0 +1,53 @@
+PREFIX ?= /usr/local
+LIB ?= lib/gloss
+GO_TAGS := -tags ORT
+
+# Tests and benchmarks run from temporary folders, away from the libraries.
+WITH_LIB := GLOSS_LIB='$(abspath $(LIB))'
+
+.PHONY: build tools demo install test test-kernels test-long lint clean
+
+build: native
+	@echo "Building bin/gloss (about five minutes, the first time)"
+	@go build $(GO_TAGS) -o bin/gloss ./cmd/gloss
+
+include third_party/native.mk
+
+tools:
+	@PYTHON='$(PYTHON)' sh third_party/check-tools.sh
+
+demo: tools
+	@sh examples/demo.sh check
+	@$(MAKE) --no-print-directory build
+	@sh examples/demo.sh
+
+install: build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/lib'
+	rm -rf '$(DESTDIR)$(PREFIX)/lib/gloss'
+	cp -RP $(LIB) '$(DESTDIR)$(PREFIX)/lib/gloss'
+	install bin/gloss '$(DESTDIR)$(PREFIX)/bin/gloss'
+
+# One package at a time, since each model's threads want all the cores.
+test: build test-kernels
+	bin/gloss models pull --profile tiny
+	$(WITH_LIB) go test $(GO_TAGS) -p 1 ./...
+
+test-kernels: native
+	@if [ -f $(LIB)/libggml-cpu-haswell.so ]; then \
+		$(CMAKE) --build $(BACKENDS) --parallel $(JOBS) --target kernels-test -- --silent && \
+		$(BACKENDS)/out/kernels-test $(BACKENDS)/out/libggml-cpu-haswell.so; \
+	else echo "skipped: Gloss's own kernels are for x86"; fi
+
+# The race detector, and the tests on the default and multilingual models.
+test-long: build
+	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
+	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
+
+lint:
+	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet $(GO_TAGS) ./...
+	go vet ./...
+	go tool staticcheck $(GO_TAGS) ./...
+
+clean:
+	rm -rf bin build lib

@@ -1,0 +1,94 @@
+package bench
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+// runLog is an evaluation's folder. Each result is appended as it comes, so a run
+// that is stopped loses at most the question in hand.
+type runLog struct {
+	dir       string
+	temporary bool
+	lock      *flock.Flock
+	file      *os.File
+	results   map[string]Result
+}
+
+func openLog(dir string, s Settings) (_ *runLog, err error) {
+	settings, _ := json.MarshalIndent(s, "", "  ")
+	l := &runLog{dir: dir, temporary: dir == "", results: map[string]Result{}}
+	if l.temporary {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("name a folder for the results with -o: %w", err)
+		}
+		l.dir = filepath.Join(cache, "gloss", "eval", fmt.Sprintf("%.8x", sha256.Sum256(settings)))
+	}
+	if err := os.MkdirAll(l.dir, 0o755); err != nil {
+		return nil, err
+	}
+	l.lock = flock.New(filepath.Join(l.dir, ".lock"))
+	if locked, err := l.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fmt.Errorf("another evaluation is writing to %s: wait for it, or name another folder with -o", l.dir)
+	}
+	if err := l.resume(settings); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *runLog) resume(settings []byte) error {
+	settingsPath, resultsPath := filepath.Join(l.dir, "settings.json"), filepath.Join(l.dir, "results.jsonl")
+	lines, err := os.ReadFile(resultsPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if earlier, _ := os.ReadFile(settingsPath); len(lines) > 0 && !bytes.Equal(earlier, settings) {
+		return fmt.Errorf("%s holds a run with other settings (see its settings.json): name another folder with -o", l.dir)
+	}
+	if err := renameio.WriteFile(settingsPath, settings, 0o644); err != nil {
+		return err
+	}
+	lines = lines[:bytes.LastIndexByte(lines, '\n')+1] // a kill may have left half a line
+	n := 0
+	for line := range bytes.Lines(lines) {
+		var r Result
+		if n++; json.Unmarshal(line, &r) != nil {
+			return fmt.Errorf("%s, line %d is not a result: delete that line to have its question asked again", resultsPath, n)
+		}
+		l.results[r.ID] = r
+	}
+	if l.file, err = os.OpenFile(resultsPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
+		return err
+	}
+	return l.file.Truncate(int64(len(lines)))
+}
+
+func (l *runLog) add(r Result) error { return json.NewEncoder(l.file).Encode(r) }
+
+// finish writes the summary beside the results, or removes a temporary folder.
+func (l *runLog) finish(s *Summary) error {
+	if l.temporary {
+		return os.RemoveAll(l.dir)
+	}
+	summary, _ := json.MarshalIndent(s, "", "  ")
+	return renameio.WriteFile(filepath.Join(l.dir, "summary.json"), summary, 0o644)
+}
+
+func (l *runLog) close() {
+	l.file.Close()
+	l.lock.Close()
+}

@@ -1,0 +1,126 @@
+package bench
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gloss/gloss/engine"
+)
+
+// Summary is the means of an evaluation. A mean of nothing is nil.
+type Summary struct {
+	N int `json:"n"`
+	// EM and F1 score the guess, on the questions that have an answer.
+	EM *float64 `json:"em"`
+	F1 *float64 `json:"f1"`
+	// F1Margin is half the width of F1's 95% interval.
+	F1Margin *float64 `json:"f1_margin"`
+	// Supported is the share of all questions with that verdict, and
+	// SupportedRight the share of those with an F1 of 0.5 or more.
+	Supported      *float64 `json:"supported"`
+	SupportedRight *float64 `json:"supported_right"`
+	RecallAt5      *float64 `json:"recall_at_5"`
+	NDCGAt10       *float64 `json:"ndcg_at_10"`
+	// Failed counts the questions that were refused as malformed.
+	Failed int `json:"failed"`
+
+	Seconds       float64     `json:"seconds_per_answer"`
+	FLOPs         *float64    `json:"flops_per_answer"`
+	RerankerCalls float64     `json:"reranker_calls_per_answer"`
+	Stages        []StageMean `json:"stages"`
+}
+
+// StageMean is what a stage costs for each answer.
+type StageMean struct {
+	Name    string   `json:"name"`
+	Seconds float64  `json:"seconds"`
+	FLOPs   *float64 `json:"flops"`
+	Read    float64  `json:"read"`
+	Reused  float64  `json:"reused"`
+	Written float64  `json:"written"`
+}
+
+// sample collects the values that exist.
+type sample []float64
+
+func (s *sample) add(x *float64) {
+	if x != nil {
+		*s = append(*s, *x)
+	}
+}
+
+func (s *sample) count(yes bool) {
+	if *s = append(*s, 0); yes {
+		(*s)[len(*s)-1] = 1
+	}
+}
+
+func (s sample) mean() *float64 {
+	if len(s) == 0 {
+		return nil
+	}
+	sum := 0.0
+	for _, x := range s {
+		sum += x
+	}
+	return new(sum / float64(len(s)))
+}
+
+// margin is 1.96 standard errors of the mean.
+func (s sample) margin() *float64 {
+	if len(s) < 2 {
+		return nil
+	}
+	mean, squares, n := *s.mean(), 0.0, float64(len(s))
+	for _, x := range s {
+		squares += (x - mean) * (x - mean)
+	}
+	return new(1.96 * math.Sqrt(squares/(n-1)/n))
+}
+
+func summarise(results []Result) *Summary {
+	s, n := &Summary{N: len(results), Stages: []StageMean{}}, float64(len(results))
+	var em, f1, supported, right, recall, ndcg, flops sample
+	for _, r := range results {
+		em.add(r.EM)
+		f1.add(r.F1)
+		recall.add(r.RecallAt5)
+		ndcg.add(r.NDCGAt10)
+		s.Seconds += r.Seconds / n
+		if r.Error != "" {
+			s.Failed++
+			supported.count(false)
+		}
+		if r.Answer == nil {
+			continue
+		}
+		if supported.count(r.Answer.Verdict == engine.Supported); r.Answer.Verdict == engine.Supported {
+			right.count(r.F1 != nil && *r.F1 >= 0.5)
+		}
+		flops.add(r.Answer.Cost.FLOPs)
+		s.RerankerCalls += float64(r.Answer.Cost.RerankerCalls) / n
+		for _, stage := range r.Answer.Cost.Stages {
+			s.addStage(stage, n)
+		}
+	}
+	s.EM, s.F1, s.F1Margin, s.FLOPs = em.mean(), f1.mean(), f1.margin(), flops.mean()
+	s.Supported, s.SupportedRight, s.RecallAt5, s.NDCGAt10 = supported.mean(), right.mean(), recall.mean(), ndcg.mean()
+	return s
+}
+
+func (s *Summary) addStage(c engine.StageCost, n float64) {
+	i := slices.IndexFunc(s.Stages, func(m StageMean) bool { return m.Name == c.Name })
+	if i < 0 {
+		i, s.Stages = len(s.Stages), append(s.Stages, StageMean{Name: c.Name, FLOPs: new(0.0)})
+	}
+	m := &s.Stages[i]
+	m.Seconds += c.Seconds / n
+	m.Read += float64(c.Read) / n
+	m.Reused += float64(c.Reused) / n
+	m.Written += float64(c.Written) / n
+	if c.FLOPs == nil || m.FLOPs == nil {
+		m.FLOPs = nil
+	} else {
+		*m.FLOPs += *c.FLOPs / n
+	}
+}

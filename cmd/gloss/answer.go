@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/gloss/gloss/engine"
+)
+
+// answer writes the answer, its verdict and its quotes, or a refusal and the near
+// misses.
+func (p *page) answer(a *engine.Answer) {
+	p.line("%s\n", a.Text)
+	switch {
+	case a.Verdict == engine.Supported:
+		p.line("Verdict: supported (%s)", score(a.Support))
+	case a.Verdict == engine.NotFound:
+		p.line("Verdict: not found")
+	case a.Verdict == engine.Unchecked:
+		p.line("Verdict: unchecked")
+	default:
+		p.line("Verdict: %s; the model's answer failed the check, and --explain shows it", a.Verdict)
+	}
+	for i, c := range a.Citations {
+		p.quote(fmt.Sprintf("[%d] ", i+1), c.Source, c.Quote)
+	}
+	if len(a.Citations) > 0 || len(a.Steps) == 0 {
+		return
+	}
+	const nearMisses = 3
+	heading, passages := "Passages read:", a.Steps[0].Passages
+	if a.Answer == "" {
+		heading, passages = "Nearest passages:", passages[:min(nearMisses, len(passages))]
+	}
+	p.line("%s", heading)
+	for _, passage := range passages {
+		p.quote("- ", passage.Source, excerpt(passage.Text, 110))
+	}
+}
+
+// explain writes how an answer came about, and what it cost.
+func (p *page) explain(a *engine.Answer) {
+	n := 0 // notes number the passages across rounds
+	for i, step := range a.Steps {
+		p.line("\nRound %d: %s", i+1, step.Query)
+		for _, passage := range step.Passages {
+			n++
+			p.line("[%d] %s", n, where(passage.Source))
+			if passage.Score != nil {
+				p.line("    score %.1f of 5  %s", *passage.Score, passage.Annotation)
+			}
+		}
+		if step.Dropped > 0 {
+			p.line("%s did not fit in the model's context.", plural(step.Dropped, "more passage"))
+		}
+		if step.Note != "" {
+			p.line("Note:\n%s", step.Note)
+		}
+	}
+	for _, s := range a.Sentences {
+		if s.Verdict != engine.Supported && s.Verdict != engine.Unchecked {
+			p.line("")
+			p.sentence(s)
+		}
+	}
+	if a.Model != "" {
+		p.line("\nModel: %s on %s", a.Model, a.Backend)
+	}
+	rows := []string{"stage\tseconds\tread\treused\twritten\tFLOPs"}
+	for _, s := range a.Cost.Stages {
+		rows = append(rows, fmt.Sprintf("%s\t%.2f\t%d\t%d\t%d\t%s", s.Name, s.Seconds, s.Read, s.Reused, s.Written, flops(s.FLOPs)))
+	}
+	p.table(append(rows, fmt.Sprintf("total\t%.2f\t\t\t\t%s", a.Cost.Seconds, flops(a.Cost.FLOPs)))...)
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gloss/gloss/engine"
+)
+
+type askOptions struct {
+	engine.AskRequest
+	from     []string
+	encoding string
+	explain  bool
+}
+
+func (a *app) askCommand() *cobra.Command {
+	var o askOptions
+	command := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Answer a question, with quotes and a verdict",
+		RunE: func(command *cobra.Command, words []string) error {
+			o.Question, o.OnEvent = strings.Join(words, " "), a.progress.event
+			return a.ask(command.Context(), o)
+		},
+	}
+	f := command.Flags()
+	f.StringArrayVar(&o.from, "from", nil, "answer from this file or folder, with no earlier add (may be repeated)")
+	f.StringVar(&o.encoding, "encoding", "", "with --from, the `name` of the encoding of files that are not UTF-8")
+	f.BoolVar(&o.explain, "explain", false, "show the annotations, notes, backend and cost")
+	strategyFlags(command, &o.Strategy, &o.Effort)
+	scopeFlag(command, &o.Scope)
+	return command
+}
+
+func strategyFlags(command *cobra.Command, strategy, effort *string) {
+	command.Flags().StringVar(strategy, "strategy", "gloss", "gloss, or the unchecked baseline naive")
+	command.Flags().StringVar(effort, "effort", "normal", "fast or normal")
+}
+
+func (a *app) ask(ctx context.Context, o askOptions) (err error) {
+	if err := o.Validate(); err != nil {
+		return err
+	}
+	if len(o.from) > 0 {
+		if a.options.Index, err = cachedIndex(o.from); err != nil {
+			return err
+		}
+	}
+	e, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+
+	var unread error
+	if len(o.from) > 0 {
+		added, err := e.Add(ctx, engine.AddRequest{Paths: o.from, Encoding: o.encoding, Reembed: true, OnEvent: o.OnEvent})
+		if err != nil {
+			return err
+		}
+		unread = a.reportSkipped(added.Skipped)
+		if added.Added+added.Updated+added.Unchanged == 0 {
+			return fmt.Errorf("no document could be read from %s", strings.Join(o.from, ", "))
+		}
+	}
+	answer, err := e.Ask(ctx, o.AskRequest)
+	if err != nil {
+		return err
+	}
+	if a.progress.terminal {
+		a.progress.say("")
+	}
+	if err := a.print(answer, func(p *page) {
+		if p.answer(answer); o.explain {
+			p.explain(answer)
+		}
+	}); err != nil {
+		return err
+	}
+	return unread
+}
+
+// cachedIndex returns the folder of the index that ask --from keeps for paths.
+func cachedIndex(paths []string) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	name := sha256.New()
+	for _, path := range paths {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(name, "%q", absolute)
+	}
+	return filepath.Join(cache, "gloss", "from", fmt.Sprintf("%.8x", name.Sum(nil))), nil
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/models"
+)
+
+func (a *app) modelsCommand() *cobra.Command {
+	withStore := func(run func(context.Context, *models.Store, []string) error) func(*cobra.Command, []string) error {
+		return func(command *cobra.Command, args []string) error {
+			dir, err := models.DefaultDir()
+			if err != nil {
+				return err
+			}
+			return run(command.Context(), &models.Store{Dir: dir, Offline: a.options.Offline, OnProgress: func(p models.Progress) {
+				a.progress.event(engine.Event{Stage: p.Stage, Subject: p.Model, Done: p.Done, Total: p.Total})
+			}}, args)
+		}
+	}
+	command := &cobra.Command{Use: "models", Short: "List, fetch and remove models", Args: cobra.NoArgs, RunE: withStore(a.listModels)}
+	command.AddCommand(
+		&cobra.Command{Use: "list", Short: "Show the catalogue and what is on disk", Args: cobra.NoArgs, RunE: withStore(a.listModels)},
+		&cobra.Command{
+			Use: "pull [NAME...]", Short: "Fetch catalogue models, or with no name those that the profile and flags choose",
+			Example: "  gloss models pull --profile edge\n  gloss models pull --generator OWNER/REPO", RunE: withStore(a.pullModels),
+		},
+		&cobra.Command{Use: "remove NAME...", Short: "Delete models from the store", Args: cobra.MinimumNArgs(1), RunE: withStore(a.removeModels)},
+	)
+	return command
+}
+
+type listedModel struct {
+	Name     string      `json:"name"`
+	Role     models.Role `json:"role"`
+	Repo     string      `json:"repo"`
+	Licence  string      `json:"licence"`
+	Download int64       `json:"download_bytes"`
+	Present  bool        `json:"present"`
+	Size     int64       `json:"bytes"`
+	Path     string      `json:"path"`
+	Problem  string      `json:"problem,omitempty"`
+}
+
+func (a *app) listModels(_ context.Context, store *models.Store, _ []string) error {
+	listed, err := store.List()
+	if err != nil {
+		return err
+	}
+	var all []listedModel
+	rows := []string{"name\trole\tlicence\tdownload\ton disk"}
+	for _, l := range listed {
+		all = append(all, listedModel{l.Name, l.Entry.Role, l.Entry.Repo, l.Entry.Licence, l.Entry.DownloadSize(), l.Present, l.Size, l.Dir, l.Problem})
+		state := size(l.Size)
+		if l.Problem != "" {
+			state += " (" + l.Problem + ")"
+		} else if !l.Present && l.Size > 0 {
+			state += " (unfinished)"
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", l.Name, l.Entry.Role, l.Entry.Licence, size(l.Entry.DownloadSize()), state))
+	}
+	return a.print(map[string]any{"store": store.Dir, "models": all}, func(p *page) {
+		p.table(rows...)
+		p.line("\nThe store is %s; GLOSS_MODELS names another.", store.Dir)
+	})
+}
+
+func size(bytes int64) string {
+	if bytes == 0 {
+		return "-"
+	}
+	return humanize.Bytes(uint64(bytes))
+}
+
+// wantedModels returns the specs to pull, and a role for each.
+func (a *app) wantedModels(names []string) (specs []string, roles []models.Role, err error) {
+	catalogue := models.Catalogue()
+	for _, name := range names {
+		i := slices.IndexFunc(catalogue, func(e models.Entry) bool { return e.Name == name || e.Repo == name })
+		if i < 0 {
+			return nil, nil, usage("%q is not in the catalogue (see `gloss models list`); fetch another model by its role, as in `gloss models pull --generator %s`", name, name)
+		}
+		specs, roles = append(specs, catalogue[i].Name), append(roles, catalogue[i].Role)
+	}
+	if len(names) > 0 {
+		return specs, roles, nil
+	}
+	set, err := models.NewSet(a.modelConfig())
+	if err != nil {
+		return nil, nil, usageError{err}
+	}
+	for _, role := range []models.Role{models.Embedder, models.CrossEncoder, models.Judge, models.Generator, models.Reranker} {
+		if spec := set.Spec(role, true); !slices.Contains(specs, spec) {
+			specs, roles = append(specs, spec), append(roles, role)
+		}
+	}
+	return specs, roles, nil
+}
+
+// modelConfig returns the models that the global flags choose, without a store.
+func (a *app) modelConfig() models.Config {
+	o := a.options
+	return models.Config{Profile: o.Profile, Device: o.Device, Threads: o.Threads, Specs: map[models.Role]string{
+		models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
+		models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
+	}}
+}
+
+func (a *app) pullModels(ctx context.Context, store *models.Store, names []string) error {
+	specs, roles, err := a.wantedModels(names)
+	if err != nil {
+		return err
+	}
+	download, disk, err := store.Missing(specs...)
+	if err != nil {
+		return err
+	}
+	if download > 0 && !store.Offline {
+		a.progress.say("Downloading %s into %s, which needs %s of disk at the peak.", size(download), store.Dir, size(disk))
+		if err := store.CheckDisk(disk); err != nil {
+			return err
+		}
+	}
+	paths := map[string]string{}
+	var rows []string
+	for i, spec := range specs {
+		local, err := store.Fetch(ctx, roles[i], spec)
+		if err != nil {
+			return err
+		}
+		paths[local.Name], rows = local.Path, append(rows, local.Name+"\t"+local.Path)
+	}
+	return a.print(map[string]any{"models": paths}, func(p *page) { p.table(rows...) })
+}
+
+func (a *app) removeModels(_ context.Context, store *models.Store, names []string) error {
+	for _, name := range names {
+		if err := store.Remove(name); err != nil {
+			return err
+		}
+	}
+	return a.print(map[string]any{"removed": names}, func(p *page) { p.line("Removed %s.", plural(len(names), "model")) })
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gloss/gloss/engine"
+)
+
+// app holds the global flags and the streams.
+type app struct {
+	options       engine.Options
+	json, verbose bool
+
+	stdin    io.Reader
+	stdout   io.Writer
+	progress *progress
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "gloss",
+		Short:         "Answer questions from your own documents, offline, with evidence",
+		Example:       "  gloss ask --from ~/Documents \"When does the lease end?\"",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	f, o := root.PersistentFlags(), &a.options
+	f.StringVar(&o.Index, "index", "", "the index `folder` (default $GLOSS_INDEX, or in your data folder)")
+	f.StringVar(&o.Profile, "profile", "default", "the set of models: default, edge or tiny")
+	f.StringVar(&o.Generator, "generator", "", "the `model` that answers: a catalogue name, a hub name or a path")
+	f.StringVar(&o.Reranker, "reranker", "", "a second `model` to score and annotate passages")
+	f.StringVar(&o.Embedder, "embedder", "", "the `model` that makes vectors")
+	f.StringVar(&o.CrossEncoder, "cross-encoder", "", "the `model` that orders candidates")
+	f.StringVar(&o.Judge, "judge", "", "the entailment `model` that checks sentences")
+	f.IntVar(&o.Threads, "threads", 0, "threads to compute with (default one for each physical core)")
+	f.StringVar(&o.Device, "device", "auto", "where language models run: auto, cpu, cuda or metal")
+	f.BoolVar(&o.Offline, "offline", false, "never download a model")
+	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
+	f.BoolVar(&a.verbose, "verbose", false, "show llama.cpp's log")
+	root.AddCommand(a.addCommand(), a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.modelsCommand())
+	return root
+}
+
+func (a *app) open(ctx context.Context) (*engine.Engine, error) {
+	if a.verbose {
+		a.options.Log = a.progress.out
+	}
+	return engine.Open(ctx, a.options)
+}
+
+// withEngine makes a command that runs with the engine open.
+func (a *app) withEngine(run func(ctx context.Context, e *engine.Engine, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		e, err := a.open(command.Context())
+		if err != nil {
+			return err
+		}
+		defer e.Close()
+		return run(command.Context(), e, args)
+	}
+}
+
+// print writes a result: as JSON if that was asked for, and otherwise as text
+// writes it.
+func (a *app) print(result any, text func(*page)) error {
+	a.progress.clear()
+	if a.json {
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(result)
+	}
+	var p page
+	text(&p)
+	_, err := io.WriteString(a.stdout, printable(p.String()))
+	return err
+}
+
+func scopeFlag(command *cobra.Command, scope *engine.Scope) {
+	command.Flags().StringArrayVar(&scope.In, "in", nil, "use only this indexed file or folder (may be repeated)")
+}

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/strategy"
+	"github.com/gloss/gloss/engine/internal/verify"
+	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/internal/text"
+)
+
+// MaxQuestion is the most characters in a question or a search query.
+const MaxQuestion = 4000
+
+// AskRequest is a question.
+type AskRequest struct {
+	Question string
+	Scope    Scope
+	// Strategy is "gloss", the default, or the baseline "naive".
+	Strategy string
+	// Effort is "fast" or "normal", the default. Only "gloss" heeds it.
+	Effort string
+	// NoReuse computes every prompt whole, to measure what the shared KV cache saves.
+	NoReuse bool
+	OnEvent func(Event)
+}
+
+// Answer is the result of a question, found or not.
+type Answer struct {
+	Question string `json:"question"`
+	// Answer is the short answer. It is empty unless the verdict is Supported or
+	// Unchecked.
+	Answer string `json:"answer"`
+	// Guess is the best try whatever the verdict. It is for scoring, not for showing.
+	Guess string `json:"guess"`
+	// Text is what a person reads: the sentences that stand, each followed by the
+	// numbers of its Citations, or else a refusal.
+	Text    string  `json:"text"`
+	Verdict Verdict `json:"verdict"`
+	// Support is a probability, or nil if it is unknown.
+	Support *float64 `json:"support"`
+	// Sentences holds all that the generator wrote, the failed ones too.
+	Sentences []Sentence `json:"sentences"`
+	Citations []Citation `json:"citations"`
+	Steps     []Step     `json:"steps"`
+	Cost      Cost       `json:"cost"`
+	// Model is the generator's name, and Backend says where it ran.
+	Model   string `json:"model"`
+	Backend string `json:"backend"`
+}
+
+// Validate returns the error that Ask would give for a malformed request.
+func (r AskRequest) Validate() error {
+	if _, err := strategy.Find(r.Strategy, r.Effort); err != nil {
+		return invalidError{err}
+	}
+	return checkQuery("question", r.Question)
+}
+
+// Ask answers a question from the documents in its scope.
+func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
+	started := time.Now()
+	if err := req.Validate(); err != nil {
+		return nil, err
+	}
+	ctx, c, end, err := e.begin(ctx, req.OnEvent)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+
+	// A search of one word shows at once whether the index and scope are usable.
+	// Only then is a download of gigabytes worth starting.
+	view := e.view(req.Scope)
+	if _, err := view.Search(ctx, index.Query{Text: "gloss", K: 1, Mode: index.Keyword}); err != nil {
+		return nil, err
+	}
+	c.preload(ctx)
+
+	run := c.run(ctx, view, strings.TrimSpace(req.Question))
+	run.Fresh = req.NoReuse
+	answer, _ := strategy.Find(req.Strategy, req.Effort)
+	outcome, err := answer(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	a := answerOf(ctx, run, outcome)
+	if c.generator != nil {
+		a.Model, a.Backend = c.generator.Name, c.generator.Backend
+	}
+	a.Cost = costOf(&c.meter, time.Since(started))
+	return a, ctx.Err()
+}
+
+func checkQuery(what, s string) error {
+	if n := utf8.RuneCountInString(s); n > MaxQuestion {
+		return invalid("the %s has %d characters, and the limit is %d: shorten it, or check a long text with `gloss verify`", what, n, MaxQuestion)
+	}
+	if !utf8.ValidString(s) {
+		return invalid("the %s is not UTF-8 text: check the terminal's encoding", what)
+	}
+	if len(text.Words(s)) == 0 {
+		return invalid("the %s is empty: put it in quotes, as in \"Who services the pump?\"", what)
+	}
+	return nil
+}
+
+func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer {
+	best := outcome.Best()
+	a := &Answer{
+		Question: run.Question, Guess: outcome.Guess, Verdict: Verdict(best.Verdict), Support: known(best.Support),
+		Sentences: []Sentence{}, Citations: []Citation{}, Steps: []Step{},
+	}
+	for _, round := range run.Rounds {
+		a.Steps = append(a.Steps, stepOf(ctx, run.View, round))
+	}
+	var shown []string
+	for _, s := range outcome.Sentences {
+		sentence := sentenceOf(ctx, run.View, s)
+		a.Sentences = append(a.Sentences, sentence)
+		if sentence.Verdict == a.Verdict && (a.Verdict == Supported || a.Verdict == Unchecked) {
+			shown = append(shown, a.cite(sentence))
+		}
+	}
+	a.Text = strings.Join(shown, " ")
+	switch {
+	case len(shown) == 0 && text.Chinese(run.Question):
+		a.Text = "在读过的段落中没有找到答案。这不代表文档中一定没有。"
+	case len(shown) == 0:
+		a.Text = "No answer was found in the passages that were read. The documents may still hold one."
+	case len(shown) < len(a.Sentences) && verify.Overlap(a.Guess, a.Text) < 1:
+		a.Answer = a.Text // the short answer came from a sentence that failed
+	default:
+		a.Answer = a.Guess
+	}
+	return a
+}
+
+// cite adds a sentence's citations to the answer's, and returns the sentence with
+// their numbers.
+func (a *Answer) cite(s Sentence) string {
+	marks := ""
+	for _, c := range s.Citations {
+		if !slices.Contains(a.Citations, c) {
+			a.Citations = append(a.Citations, c)
+		}
+		marks += fmt.Sprintf("[%d]", slices.Index(a.Citations, c)+1)
+	}
+	return strings.TrimSpace(s.Text + " " + marks)
+}

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/adrg/xdg"
+
+	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/models"
+)
+
+// Options configure an Engine. The zero value is the default profile on the
+// default index.
+type Options struct {
+	// Index is the index's folder: by default $GLOSS_INDEX, or else gloss/index
+	// in the user's data folder.
+	Index string
+	// Models is the model store: by default $GLOSS_MODELS, or else gloss/models
+	// in the user's cache folder.
+	Models string
+	// LibDir holds the native libraries: by default $GLOSS_LIB, ../lib/gloss
+	// beside the executable, or gloss/lib in the user's cache folder.
+	LibDir string
+
+	// Profile is "default", "edge" or "tiny".
+	Profile string
+	// Each of these replaces the profile's model with a catalogue name, a hub
+	// name or a path. With no Reranker, the generator does that job too.
+	Generator, Reranker, Embedder, CrossEncoder, Judge string
+
+	// Threads is by default one for each physical core that the process may use.
+	Threads int
+	// Device is "auto", "cpu", "cuda" or "metal".
+	Device string
+	// Offline makes a missing model an error instead of a download.
+	Offline bool
+	// Log receives llama.cpp's log, which is the whole process's.
+	Log io.Writer
+}
+
+// maxThreads is ggml's limit.
+const maxThreads = 512
+
+// ErrInvalid is wrapped by errors that are the caller's to mend, such as an empty
+// question or an unknown effort.
+var ErrInvalid = errors.New("invalid request")
+
+// ErrClosed is returned by calls to an Engine that has been closed.
+var ErrClosed = errors.New("the engine is closed")
+
+type invalidError struct{ error }
+
+func (invalidError) Is(target error) bool { return target == ErrInvalid }
+
+func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }
+
+// Engine is an index and the models that read it.
+type Engine struct {
+	index  *index.Index
+	models *models.Set
+
+	// Each call holds calls for reading, and ends when closing does.
+	calls   sync.RWMutex
+	closing context.Context
+	close   context.CancelFunc
+}
+
+// Open returns an Engine. It loads, downloads and creates nothing.
+func Open(_ context.Context, o Options) (*Engine, error) {
+	set, err := openModels(o)
+	if err != nil {
+		return nil, err
+	}
+	if o.Index == "" {
+		o.Index = os.Getenv("GLOSS_INDEX")
+	}
+	if o.Index == "" {
+		o.Index = filepath.Join(xdg.DataHome, "gloss", "index")
+	}
+	fingerprint, err := set.Fingerprint(models.Embedder, true)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{models: set}
+	e.closing, e.close = context.WithCancel(context.Background())
+	if e.index, err = index.Open(o.Index, index.Options{Embedder: embedder{set, fingerprint}}); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func openModels(o Options) (set *models.Set, err error) {
+	if o.Threads < 0 || o.Threads > maxThreads {
+		return nil, invalid("the number of threads is %d: use 1 to %d", o.Threads, maxThreads)
+	}
+	if !slices.Contains([]string{"", "auto", "cpu", "cuda", "metal"}, o.Device) {
+		return nil, invalid("unknown device %q: use auto, cpu, cuda or metal", o.Device)
+	}
+	if o.Models == "" {
+		if o.Models, err = models.DefaultDir(); err != nil {
+			return nil, err
+		}
+	}
+	if o.Log != nil {
+		models.SetLog(o.Log)
+	}
+	set, err = models.NewSet(models.Config{
+		Store: models.Store{Dir: o.Models, Offline: o.Offline}, Profile: o.Profile,
+		Specs: map[models.Role]string{
+			models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
+			models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
+		},
+		LibDir: o.LibDir, Device: o.Device, Threads: o.Threads,
+	})
+	if err != nil {
+		return nil, invalidError{err}
+	}
+	return set, nil
+}
+
+// Close cancels the calls under way, waits for them, and frees the models.
+func (e *Engine) Close() error {
+	e.close()
+	e.calls.Lock()
+	defer e.calls.Unlock()
+	return errors.Join(e.index.Close(), e.models.Close())
+}
+
+// Scope limits a request to part of the index. The zero value is all of it.
+type Scope struct {
+	// In lists files and folders. It is applied before ranking.
+	In []string
+}
+
+func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope{In: s.In}) }

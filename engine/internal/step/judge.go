@@ -1,0 +1,177 @@
+package step
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/engine/internal/verify"
+	"github.com/gloss/gloss/internal/text"
+	"github.com/gloss/gloss/models"
+)
+
+// Citation is a range of bytes in a passage's text.
+type Citation struct {
+	Passage    *Passage
+	Start, End int
+}
+
+// Sentence is a judged sentence of an answer or a draft.
+type Sentence struct {
+	Text      string
+	Verdict   verify.Verdict
+	Support   float64 // NaN if unknown
+	Reason    string  // why it is not supported
+	Citations []Citation
+}
+
+// Outcome is the end of a reading. With no sentences, nothing was found.
+type Outcome struct {
+	Guess     string
+	Sentences []Sentence
+}
+
+// Best returns the sentence that stands best: the one with the most support
+// among the supported, else the unchecked, else the rest.
+func (o Outcome) Best() Sentence {
+	standing := func(s Sentence) float64 {
+		switch s.Verdict {
+		case verify.Supported:
+			return 2 + s.Support
+		case verify.Unchecked:
+			return 1.5
+		}
+		return s.Support
+	}
+	best := Sentence{Verdict: verify.NotFound, Support: math.NaN()}
+	for i, s := range o.Sentences {
+		if i == 0 || standing(s) > standing(best) {
+			best = s
+		}
+	}
+	return best
+}
+
+// Judge checks each sentence of a draft against the passages' own text.
+func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
+	if draft.Prose == "" {
+		return Outcome{}, nil
+	}
+	defer g.begin(StageJudge)()
+	request := g.request("check")
+	request.Choices = []string{"Yes", "No"}
+	replies, err := g.generate(ctx, models.Generator, request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	belief := replies[0].Probs[0]
+
+	var claims []verify.Claim
+	for _, span := range text.Sentences(draft.Prose) {
+		claims = append(claims, verify.Claim{Text: draft.Prose[span.Start:span.End], Given: g.Question})
+	}
+	sentences := len(claims)
+	for _, fact := range keyFacts(g.data.Notes) {
+		claims = append(claims, verify.Claim{Text: fact, Given: g.Question})
+	}
+	findings, err := g.check(ctx, claims, g.passages)
+	if err != nil {
+		return Outcome{}, err
+	}
+
+	outcome := Outcome{Guess: draft.Short}
+	for i, claim := range claims[:sentences] {
+		f := findings[i]
+		if sentences == 1 {
+			f = restOnFacts(claim, draft.Short, f, findings[sentences:], sourcesOf(g.passages))
+		}
+		// A true sentence can still answer another question than the one asked.
+		if f.Support = math.Sqrt(f.Support * belief); f.Verdict == verify.Supported && f.Support < 0.5 {
+			f.Verdict, f.Reason = verify.Unsupported, "the generator doubts that it answers the question"
+		}
+		outcome.Sentences = append(outcome.Sentences, newSentence(claim.Text, f, g.passages))
+	}
+	return outcome, nil
+}
+
+// restOnFacts lets a comparison or a two-hop answer stand on the key facts of its
+// note, which no one window states together. Every such fact must hold in the
+// source, and the sentence may add nothing to them and the question.
+func restOnFacts(claim verify.Claim, short string, own verify.Finding, facts []verify.Finding, sources []verify.Source) verify.Finding {
+	joint := verify.Finding{Verdict: verify.Supported, Support: 1}
+	for _, f := range facts {
+		if f.Verdict != verify.Supported {
+			return own
+		}
+		joint.Support, joint.Quotes = min(joint.Support, f.Support), append(joint.Quotes, f.Quotes...)
+	}
+	if own.Verdict == verify.Supported {
+		own.Quotes = merged(append(joint.Quotes, own.Quotes...))
+		return own
+	}
+	joint.Quotes = merged(joint.Quotes)
+	known := claim.Given + " " + verify.Join(sources, joint.Quotes)
+	grounded := verify.Overlap(short, known) == 1 || yesOrNo(short)
+	if len(joint.Quotes) < 2 || !grounded || verify.Mismatch(claim, sources, joint.Quotes) != "" {
+		return own
+	}
+	return joint
+}
+
+func yesOrNo(short string) bool {
+	return slices.Contains([]string{"yes", "no", "是", "否", "不是", "是的"}, strings.ToLower(short))
+}
+
+// merged joins the quotes that overlap, and keeps their order.
+func merged(quotes []verify.Quote) (out []verify.Quote) {
+	for _, q := range quotes {
+		i := slices.IndexFunc(out, func(o verify.Quote) bool { return o.Source == q.Source && o.Start < q.End && q.Start < o.End })
+		if i < 0 {
+			out = append(out, q)
+		} else {
+			out[i].Start, out[i].End = min(out[i].Start, q.Start), max(out[i].End, q.End)
+		}
+	}
+	return out
+}
+
+// Verify checks one sentence against passages.
+func (r *Run) Verify(ctx context.Context, sentence string, passages []*Passage) (Sentence, error) {
+	defer r.begin(StageJudge)()
+	findings, err := r.check(ctx, []verify.Claim{{Text: sentence}}, passages)
+	if err != nil {
+		return Sentence{}, err
+	}
+	return newSentence(sentence, findings[0], passages), nil
+}
+
+// check runs the judge that can read the claims and their premises.
+func (r *Run) check(ctx context.Context, claims []verify.Claim, passages []*Passage) ([]verify.Finding, error) {
+	return verify.Check(ctx, func(ctx context.Context, pairs []models.Pair) ([]models.Entailment, error) {
+		var premises, hypotheses strings.Builder
+		for _, pair := range pairs {
+			premises.WriteString(pair.A + "\n")
+			hypotheses.WriteString(pair.B + "\n")
+		}
+		return r.Models.Judge(ctx, text.English(premises.String()) && text.English(hypotheses.String()), pairs)
+	}, claims, sourcesOf(passages))
+}
+
+func sourcesOf(passages []*Passage) (sources []verify.Source) {
+	for _, p := range passages {
+		sources = append(sources, verify.Source{Label: p.Label(), Text: p.Text})
+	}
+	return sources
+}
+
+func newSentence(s string, f verify.Finding, passages []*Passage) Sentence {
+	sentence := Sentence{Text: s, Verdict: f.Verdict, Support: f.Support, Reason: f.Reason}
+	if f.Verdict == verify.Unchecked {
+		sentence.Support = math.NaN()
+	}
+	for _, q := range f.Quotes {
+		sentence.Citations = append(sentence.Citations, Citation{passages[q.Source], q.Start, q.End})
+	}
+	return sentence
+}

@@ -1,0 +1,52 @@
+package step
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gloss/gloss/internal/lm"
+)
+
+// Stage is what one stage cost, over all rounds.
+type Stage struct {
+	Name string
+	Time time.Duration
+	lm.Usage
+}
+
+// Meter adds up cost by stage. Time goes to the innermost stage that has been
+// entered, so the stages never count a moment twice.
+type Meter struct {
+	Stages []*Stage // in the order of their first use
+	// RerankerCalls counts the passages that the verbal reranker scored.
+	RerankerCalls int
+
+	current *Stage
+	since   time.Time
+}
+
+// Enter makes a stage the current one until the returned function is called.
+func (m *Meter) Enter(name string) (leave func()) {
+	i := slices.IndexFunc(m.Stages, func(s *Stage) bool { return s.Name == name })
+	if i < 0 {
+		i, m.Stages = len(m.Stages), append(m.Stages, &Stage{Name: name})
+	}
+	outer := m.current
+	m.change(m.Stages[i])
+	return func() { m.change(outer) }
+}
+
+func (m *Meter) change(to *Stage) {
+	now := time.Now()
+	if m.current != nil {
+		m.current.Time += now.Sub(m.since)
+	}
+	m.current, m.since = to, now
+}
+
+// Charge adds work to the current stage, if there is one.
+func (m *Meter) Charge(u lm.Usage) {
+	if m.current != nil {
+		m.current.Add(u)
+	}
+}

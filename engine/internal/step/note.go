@@ -1,0 +1,53 @@
+package step
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/models"
+)
+
+const (
+	noteTokens = 128
+	noteLines  = 5
+)
+
+// Note has the generator write down the facts that matter, after the
+// annotations of the passages that were kept.
+func (g *Reading) Note(ctx context.Context) error {
+	defer g.begin(StageNote)()
+	for i, p := range g.passages {
+		if p.Kept {
+			g.data.Kept = append(g.data.Kept, p.shown(i+1))
+		}
+	}
+	request := g.request("notes")
+	request.Max, request.Stop = noteTokens, []string{"\nAnswer", "\n\n", "\nSearch", "\nShort"}
+	replies, err := g.generate(ctx, models.Generator, request)
+	if err != nil {
+		return err
+	}
+	lines := strings.Split("["+strings.TrimSpace(replies[0].Text), "\n") // the cue ends with the bracket
+	if replies[0].Cut && len(lines) > 1 {
+		lines = lines[:len(lines)-1]
+	}
+	g.data.Notes = strings.Join(slices.Compact(lines[:min(len(lines), noteLines)]), "\n")
+	g.Round.Note = g.data.Notes
+	g.Emit(Event{Stage: StageNote, Round: g.Round})
+	return nil
+}
+
+var noteLine = regexp.MustCompile(`(?m)^\[\d+\] *(.+)$`)
+
+// keyFacts returns the facts of a note that are not marked as uncertain. Only a
+// hyphen that opens a fact is a mark; those in names and ranges are text.
+func keyFacts(note string) (facts []string) {
+	for _, m := range noteLine.FindAllStringSubmatch(note, -1) {
+		if fact := strings.TrimSpace(strings.ReplaceAll(m[1], "*", "")); fact != "" && !strings.HasPrefix(m[1], "-") {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
+}

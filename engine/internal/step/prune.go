@@ -1,0 +1,85 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/internal/text"
+	"github.com/gloss/gloss/models"
+)
+
+// keptSentences is how many sentences stay beside a passage's first.
+const keptSentences = 2
+
+var (
+	// A list, a table or code is read whole: a procedure lacking a step is wrong.
+	structured = regexp.MustCompile("(?m)^\\s*(?:[-*•] |\\||```|\\(?(?:\\d+|[a-z])[.)] |\\d+[、．）]|[（(][\\d一二三四五六七八九十]+[）)]|(?i:step) \\d|第.{1,3}步)")
+	// So is a procedure in running text.
+	sequence = regexp.MustCompile(`(?:^|[.!?]\s+)(?:First|Then|Next|Finally|After that|Afterwards)\b|首先|然后|接着|最后|随后`)
+	// A warning or an exception can reverse the sentences around it.
+	caveat = regexp.MustCompile(`(?i)\b(?:warning|caution|danger|important:|note:|never|do not|don't|must not|shall not|may not|does not apply|except|unless|only if|provided that|subject to|notwithstanding|achtung|warnung|vorsicht|außer)|警告|注意|危险|危險|小心|切勿|请勿|禁止|严禁|不得|除非|除外|例外|但|不适用`)
+)
+
+// Prune sets what a language model reads of each passage: its first sentence,
+// those that bear most on the query or name another of the passages, and every
+// step, warning and exception. The judge still sees the whole text.
+func (r *Run) Prune(ctx context.Context, query string, passages []*Passage) error {
+	defer r.Meter.Enter(StageShortlist)()
+	var pairs []models.Pair
+	split := make([][]string, len(passages))
+	for i, p := range passages {
+		spans := text.Sentences(p.Text)
+		// Caveats are known in these languages only.
+		known := text.English(p.Text) || text.Chinese(p.Text)
+		if len(spans) <= 1+keptSentences || !known || structured.MatchString(p.Text) || sequence.MatchString(p.Text) {
+			continue
+		}
+		for k, span := range spans {
+			split[i] = append(split[i], p.Text[span.Start:span.End])
+			if k > 0 {
+				pairs = append(pairs, models.Pair{A: query, B: p.Label() + ": " + split[i][k]})
+			}
+		}
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	scores, err := r.Models.Score(ctx, english(query, passages), pairs)
+	if err != nil {
+		return err
+	}
+	for i, sentences := range split {
+		if n := len(sentences) - 1; n > 0 {
+			passages[i].Shown, scores = prune(sentences, scores[:n], titlesBeside(passages[i], passages)), scores[n:]
+		}
+	}
+	return nil
+}
+
+// prune joins the sentences that stay. scores are those of all but the first.
+func prune(sentences []string, scores []float32, titles []string) string {
+	least := slices.SortedFunc(slices.Values(scores), func(a, b float32) int { return cmp.Compare(b, a) })[keptSentences-1]
+	kept := sentences[:1:1]
+	for i, s := range sentences[1:] {
+		folded := text.Fold(s)
+		links := slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(folded, title) })
+		if scores[i] >= least || links || caveat.MatchString(s) {
+			kept = append(kept, s)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// titlesBeside returns the folded titles of the other documents among passages,
+// without a qualifier in brackets.
+func titlesBeside(own *Passage, passages []*Passage) (titles []string) {
+	for _, p := range passages {
+		if title, _, _ := strings.Cut(text.Fold(p.Title), " ("); title != "" && !strings.Contains(text.Fold(own.Title), title) {
+			titles = append(titles, title)
+		}
+	}
+	return titles
+}

@@ -1,0 +1,114 @@
+package step
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/gloss/gloss/engine/internal/prompt"
+	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/models"
+)
+
+// The conversations that a Reading can hold.
+const (
+	Noted  = "noted"  // scores, annotations and a note come before the answer
+	Direct = "direct" // the answer comes at once
+	Naive  = "naive"  // one prompt, and only the short answer
+)
+
+// Reading is one prompt with a round's passages in it. Scores, annotations, the
+// note, the answer and its check all fork from that prompt.
+type Reading struct {
+	*Run
+	Round    *Round
+	passages []*Passage
+	name     string
+	data     prompt.Data
+}
+
+// NewRound records and announces a query's shortlist.
+func (r *Run) NewRound(query string, shortlist, others []*Passage) *Round {
+	const recorded = 6
+	round := &Round{Query: query, Passages: shortlist, Others: others[:min(len(others), recorded)]}
+	r.Rounds = append(r.Rounds, round)
+	r.Emit(Event{Stage: StageShortlist, Round: round})
+	return round
+}
+
+// Read puts passages before the generator. If they leave too little of the
+// context to reply in, the lowest-ranked go, whole, and the round says so.
+func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*Passage) (*Reading, error) {
+	model, err := r.Models.Language(ctx, models.Generator)
+	if err != nil {
+		return nil, err
+	}
+	g := &Reading{Run: r, Round: round, passages: append([]*Passage(nil), passages...), name: name}
+	reply := map[string]int{Naive: shortTokens, Direct: proseTokens + shortTokens + 64, Noted: noteTokens + proseTokens + shortTokens + 192}[name]
+	for {
+		g.data = prompt.Data{Question: r.Question, Passages: numbered(g.passages)}
+		room, err := model.Room(g.request("answer").Prompt)
+		if err != nil {
+			return nil, err
+		}
+		if room >= reply {
+			break
+		}
+		if len(g.passages) <= 1 {
+			return nil, fmt.Errorf("%w: with one passage it is %d tokens over; ask a shorter question", lm.ErrTooLong, reply-room)
+		}
+		g.dropWorst()
+	}
+	if round.Dropped > 0 {
+		r.Emit(Event{Notice: fmt.Sprintf("%d of %d passages did not fit in the model's context and were left out", round.Dropped, len(passages))})
+	}
+	return g, nil
+}
+
+func (g *Reading) dropWorst() {
+	worst := g.passages[0]
+	for _, p := range g.passages {
+		if p.Rank <= worst.Rank {
+			worst = p
+		}
+	}
+	g.passages, g.Round.Passages = Without(g.passages, worst), Without(g.Round.Passages, worst)
+	g.Round.Others = append([]*Passage{worst}, g.Round.Others...)
+	g.Round.Dropped++
+}
+
+// Without returns a copy of passages that lacks the given ones.
+func Without(passages []*Passage, unwanted ...*Passage) (rest []*Passage) {
+	for _, p := range passages {
+		if find(unwanted, p.ID) == nil {
+			rest = append(rest, p)
+		}
+	}
+	return rest
+}
+
+func numbered(passages []*Passage) (shown []prompt.Passage) {
+	for i, p := range passages {
+		shown = append(shown, p.shown(i+1))
+	}
+	return shown
+}
+
+func (p *Passage) shown(n int) prompt.Passage {
+	return prompt.Passage{N: n, Label: p.Label(), Text: p.Shown, Score: int(math.Round(p.Verbal)), Annotation: p.Annotation}
+}
+
+func (g *Reading) request(cue string) lm.Request { return prompt.Request(g.name, cue, g.data) }
+
+// writeLine has the generator carry on from a cue to the end of the line.
+func (g *Reading) writeLine(ctx context.Context, cue string, tokens int) (lm.Reply, error) {
+	request := g.request(cue)
+	request.Max, request.Stop = tokens, []string{"\n"}
+	replies, err := g.generate(ctx, models.Generator, request)
+	if err != nil {
+		return lm.Reply{}, err
+	}
+	replies[0].Text = strings.TrimSpace(replies[0].Text)
+	return replies[0], nil
+}

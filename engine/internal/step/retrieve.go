@@ -1,0 +1,68 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/internal/text"
+	"github.com/gloss/gloss/models"
+)
+
+// Retrieve returns the passages that the index ranks first.
+func (r *Run) Retrieve(ctx context.Context, q index.Query) ([]*Passage, error) {
+	defer r.begin(StageRetrieve)()
+	hits, err := r.View.Search(ctx, q)
+	passages := make([]*Passage, len(hits))
+	for i, hit := range hits {
+		passages[i] = &Passage{Passage: hit.Passage, Rank: hit.Score, Shown: hit.Text}
+	}
+	return passages, err
+}
+
+// Order sorts passages by the cross-encoder's opinion of them.
+func (r *Run) Order(ctx context.Context, query string, passages []*Passage) error {
+	defer r.begin(StageShortlist)()
+	err := r.rank(ctx, english(query, passages), query, passages)
+	sortByRank(passages)
+	return err
+}
+
+// rank sets each passage's Rank to the cross-encoder's logit.
+func (r *Run) rank(ctx context.Context, english bool, query string, passages []*Passage) error {
+	if len(passages) == 0 {
+		return nil
+	}
+	pairs := make([]models.Pair, len(passages))
+	for i, p := range passages {
+		pairs[i] = models.Pair{A: query, B: p.Label() + ": " + p.Text}
+	}
+	scores, err := r.Models.Score(ctx, english, pairs)
+	for i, score := range scores {
+		passages[i].Rank = float64(score)
+	}
+	return err
+}
+
+func sortByRank(passages []*Passage) {
+	slices.SortStableFunc(passages, func(a, b *Passage) int { return cmp.Compare(b.Rank, a.Rank) })
+}
+
+// english reports whether English-only models can read a query and the first of
+// its passages.
+func english(query string, passages []*Passage) bool {
+	var sample strings.Builder
+	for _, p := range passages[:min(len(passages), 2)] {
+		sample.WriteString(p.Text + "\n")
+	}
+	return text.English(query) && text.English(sample.String())
+}
+
+func find(passages []*Passage, id int64) *Passage {
+	if i := slices.IndexFunc(passages, func(p *Passage) bool { return p.ID == id }); i >= 0 {
+		return passages[i]
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+// Package step holds the steps of answering a question. The program drives the
+// loop, and a model fills in one short step at a time; package strategy puts
+// the steps in order.
+package step
+
+import (
+	"context"
+
+	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/models"
+)
+
+// Models runs the models of a question, loading each when it is first asked for,
+// and charges the small ones' work to the run's Meter.
+type Models interface {
+	Language(context.Context, models.Role) (lm.Model, error)
+	// OneModel reports whether the generator is also the reranker.
+	OneModel() bool
+	// Score is the cross-encoder, and Judge the entailment model, for English
+	// text or for other text.
+	Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error)
+	Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error)
+}
+
+// Run is the state of one question. Its methods are the steps, and one
+// goroutine calls them.
+type Run struct {
+	Question string
+	View     *index.View
+	Models   Models
+	Meter    *Meter
+	Emit     func(Event)
+	// Fresh turns the sharing of the KV cache off, to measure what it saves.
+	Fresh bool
+	// Rounds records each query and what came of it.
+	Rounds []*Round
+}
+
+// Round is one query, and what was read and noted for it.
+type Round struct {
+	Query    string
+	Passages []*Passage // the shortlist
+	Others   []*Passage // the next best, which no language model read
+	Dropped  int        // how many of Others were shortlisted, but did not fit the context
+	Note     string
+}
+
+// Passage is a passage on its way through the steps.
+type Passage struct {
+	index.Passage
+	// Rank orders passages: the retrieval score, then the cross-encoder's logit.
+	Rank float64
+	// Shown is what a language model reads of the text.
+	Shown string
+	// Verbal is the reranker's expected score, from 1 to 5, or 0 if it gave none.
+	Verbal     float64
+	Annotation string
+	Kept       bool
+}
+
+// Event reports that a stage has begun or, with a Round, what it has produced.
+type Event struct {
+	Stage  string
+	Round  *Round
+	Notice string // something that the user should know
+}
+
+// The stages, as events and costs name them.
+const (
+	StageLoad      = "load"
+	StageRetrieve  = "retrieve"
+	StageShortlist = "shortlist"
+	StageRerank    = "rerank"
+	StageNote      = "note"
+	StageAnswer    = "answer"
+	StageJudge     = "judge"
+	StageRewrite   = "rewrite"
+)
+
+// begin announces a stage and times it until the returned function is called.
+func (r *Run) begin(stage string) (end func()) {
+	r.Emit(Event{Stage: stage})
+	return r.Meter.Enter(stage)
+}
+
+// generate runs requests on a role's model and charges the current stage.
+func (r *Run) generate(ctx context.Context, role models.Role, requests ...lm.Request) ([]lm.Reply, error) {
+	model, err := r.Models.Language(ctx, role)
+	if err != nil {
+		return nil, err
+	}
+	for i := range requests {
+		requests[i].Fresh = r.Fresh
+	}
+	replies, err := model.Run(ctx, requests...)
+	for _, reply := range replies {
+		r.Meter.Charge(reply.Usage)
+	}
+	return replies, err
+}

@@ -1,0 +1,113 @@
+package strategy
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/verify"
+)
+
+const (
+	firstRound  = 4 // passages that are read at most
+	secondRound = 2
+	// A passage whose logit is this far below the best one's is not worth reading.
+	rankGap = 9
+)
+
+// fast retrieves, shortlists, answers and judges.
+func fast(ctx context.Context, r *step.Run) (step.Outcome, error) {
+	round, err := search(ctx, r, r.Question, firstRound, nil)
+	if round == nil {
+		return step.Outcome{}, err
+	}
+	reading, err := r.Read(ctx, step.Direct, round, round.Passages)
+	if err != nil {
+		return step.Outcome{}, err
+	}
+	return conclude(ctx, reading)
+}
+
+// normal also reranks verbally and takes a note. If no answer stands, it
+// searches once more, for what the generator says is missing.
+func normal(ctx context.Context, r *step.Run) (step.Outcome, error) {
+	round, err := search(ctx, r, r.Question, firstRound, nil)
+	if round == nil {
+		return step.Outcome{}, err
+	}
+	reading, first, err := study(ctx, r, round, nil)
+	if err != nil || first.Best().Verdict == verify.Supported {
+		return first, err
+	}
+	query, err := reading.Rewrite(ctx)
+	if err != nil || query == "" {
+		return first, err
+	}
+	again, err := search(ctx, r, query, secondRound, round.Passages)
+	if again == nil {
+		return first, err
+	}
+	_, second, err := study(ctx, r, again, round.Passages)
+	if second.Guess == "" || first.Guess != "" && second.Best().Verdict != verify.Supported && second.Best().Support < first.Best().Support {
+		return first, err
+	}
+	return second, err
+}
+
+// search starts a round with up to n passages that were not seen before. It
+// returns nil if there are none.
+func search(ctx context.Context, r *step.Run, query string, n int, seen []*step.Passage) (*step.Round, error) {
+	ranked, err := r.Shortlist(ctx, query)
+	if err != nil || len(ranked) == 0 {
+		return nil, err
+	}
+	least := ranked[0].Rank - rankGap
+	if seen != nil {
+		least = max(least, 0) // a second reading is dear, so it needs a likely passage
+	}
+	ranked = step.Without(ranked, seen...)
+	if i := slices.IndexFunc(ranked, func(p *step.Passage) bool { return p.Rank < least }); i >= 0 {
+		n = min(n, i)
+	}
+	shortlist, others := split(ranked, n)
+	if len(shortlist) == 0 {
+		return nil, nil
+	}
+	round := r.NewRound(query, shortlist, others)
+	if err := r.Prune(ctx, query, shortlist); err != nil {
+		return nil, err
+	}
+	return round, nil
+}
+
+// study reranks a round's passages, and answers from them and the earlier ones.
+// Those come first in the prompt, so that the cache still holds them.
+func study(ctx context.Context, r *step.Run, round *step.Round, earlier []*step.Passage) (*step.Reading, step.Outcome, error) {
+	passages, joint := slices.Concat(earlier, round.Passages), r.Models.OneModel()
+	if !joint {
+		if err := r.RerankPointwise(ctx, round); err != nil {
+			return nil, step.Outcome{}, err
+		}
+		passages = slices.DeleteFunc(passages, func(p *step.Passage) bool { return !p.Kept })
+	}
+	reading, err := r.Read(ctx, step.Noted, round, passages)
+	if err == nil && joint {
+		err = reading.Rerank(ctx)
+	}
+	if err == nil {
+		err = reading.Note(ctx)
+	}
+	if err != nil {
+		return nil, step.Outcome{}, err
+	}
+	outcome, err := conclude(ctx, reading)
+	return reading, outcome, err
+}
+
+func conclude(ctx context.Context, reading *step.Reading) (step.Outcome, error) {
+	draft, err := reading.Answer(ctx)
+	if err != nil {
+		return step.Outcome{}, err
+	}
+	return reading.Judge(ctx, draft)
+}

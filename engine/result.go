@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/verify"
+	"github.com/gloss/gloss/index"
+)
+
+// Verdict says how a sentence or an answer stands against the sources. Treat one
+// that you do not know as not supported.
+type Verdict string
+
+// The verdicts.
+const (
+	Supported    = Verdict(verify.Supported)
+	Unsupported  = Verdict(verify.Unsupported)
+	Contradicted = Verdict(verify.Contradicted)
+	Unchecked    = Verdict(verify.Unchecked) // no judge looked at it
+	NotFound     = Verdict(verify.NotFound)
+)
+
+// Source is a range of a document.
+type Source struct {
+	Path string `json:"path"`
+	// ID names a document inside a corpus file.
+	ID string `json:"id"`
+	// Rev is a hash of the text that Show returns, and Start and End are byte
+	// offsets into that text.
+	Rev string `json:"rev"`
+	// Place is where a person would look, such as "line 12".
+	Place string `json:"place"`
+	// Page is 0 for a document without pages.
+	Page  int `json:"page"`
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// Heading is the document's title and the headings above the range.
+	Heading string `json:"heading"`
+}
+
+// Citation is a source and its exact words.
+type Citation struct {
+	Source
+	Quote string `json:"quote"`
+}
+
+// Sentence is a judged sentence of an answer or a draft.
+type Sentence struct {
+	Text    string  `json:"text"`
+	Verdict Verdict `json:"verdict"`
+	// Support is a probability, or nil if it is unknown.
+	Support *float64 `json:"support"`
+	// Reason says why a sentence is not supported.
+	Reason string `json:"reason,omitempty"`
+	// Citations are the evidence for or against it, or else the nearest miss.
+	Citations []Citation `json:"citations"`
+}
+
+// Step is one round of a question: a query, and what came of it.
+type Step struct {
+	Query string `json:"query"`
+	// Passages are the shortlist, best first.
+	Passages []Passage `json:"passages"`
+	// Others are the next best, which no language model read. The first Dropped
+	// of them were shortlisted, but did not fit in the model's context.
+	Others  []Source `json:"others"`
+	Dropped int      `json:"dropped"`
+	// Note holds the facts that the generator took down, each after the number of
+	// its passage, marked as *key* or -uncertain-.
+	Note string `json:"note"`
+}
+
+// Passage is a shortlisted passage.
+type Passage struct {
+	Source
+	Text string `json:"text"`
+	// Score is the verbal reranker's, from 1 to 5, or nil if it did not run.
+	Score *float64 `json:"score"`
+	// Annotation says how a kept passage bears on the question.
+	Annotation string `json:"annotation"`
+}
+
+// known returns nil for NaN, which JSON cannot hold.
+func known(x float64) *float64 {
+	if math.IsNaN(x) {
+		return nil
+	}
+	return &x
+}
+
+// sourceOf returns bytes start to end of a passage's text.
+func sourceOf(ctx context.Context, view *index.View, p *step.Passage, start, end int) Source {
+	// If the file was indexed anew meanwhile there is no place, and Rev shows why.
+	place, _ := view.Place(ctx, p.Passage, p.Start+start)
+	return Source{Path: p.Path, ID: p.DocID, Rev: p.Rev, Place: place, Start: p.Start + start, End: p.Start + end, Heading: p.Label()}
+}
+
+func sentenceOf(ctx context.Context, view *index.View, s step.Sentence) Sentence {
+	out := Sentence{Text: s.Text, Verdict: Verdict(s.Verdict), Support: known(s.Support), Reason: s.Reason, Citations: []Citation{}}
+	for _, c := range s.Citations {
+		out.Citations = append(out.Citations, Citation{sourceOf(ctx, view, c.Passage, c.Start, c.End), c.Passage.Text[c.Start:c.End]})
+	}
+	return out
+}
+
+func stepOf(ctx context.Context, view *index.View, round *step.Round) Step {
+	s := Step{Query: round.Query, Passages: []Passage{}, Others: []Source{}, Dropped: round.Dropped, Note: round.Note}
+	for _, p := range round.Passages {
+		out := Passage{Source: sourceOf(ctx, view, p, 0, len(p.Text)), Text: p.Text, Annotation: p.Annotation}
+		if p.Verbal > 0 {
+			out.Score = known(p.Verbal)
+		}
+		s.Passages = append(s.Passages, out)
+	}
+	for _, p := range round.Others {
+		s.Others = append(s.Others, sourceOf(ctx, view, p, 0, len(p.Text)))
+	}
+	return s
+}

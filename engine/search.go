@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/index"
+)
+
+// MaxHits is the most hits that a search returns.
+const MaxHits = 1000
+
+// SearchRequest is a query in plain text. It has no syntax.
+type SearchRequest struct {
+	Query string
+	Scope Scope
+	// K is the number of hits, by default 10.
+	K int
+	// Mode is "keyword", "vector" or "hybrid", the default.
+	Mode string
+	// Rerank has the cross-encoder order the best hits.
+	Rerank bool
+	// Links ranks as Ask does, whatever Mode says: reranked, and with the
+	// passages that the best ones name.
+	Links   bool
+	OnEvent func(Event)
+}
+
+// SearchResult holds the hits, best first.
+type SearchResult struct {
+	Hits []Hit `json:"hits"`
+}
+
+// Hit is a passage that a search found. Scores compare only within one search.
+type Hit struct {
+	Source
+	Score float64 `json:"score"`
+	Text  string  `json:"text"`
+}
+
+var modes = map[string]index.Mode{"": index.Hybrid, "hybrid": index.Hybrid, "keyword": index.Keyword, "vector": index.Vector}
+
+// Search returns passages. It runs no language model.
+func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, error) {
+	mode, ok := modes[req.Mode]
+	if !ok {
+		return nil, invalid("unknown mode %q: use keyword, vector or hybrid", req.Mode)
+	}
+	if req.K < 0 || req.K > MaxHits {
+		return nil, invalid("%d hits were asked for: use 1 to %d", req.K, MaxHits)
+	}
+	if err := checkQuery("query", req.Query); err != nil {
+		return nil, err
+	}
+	ctx, c, end, err := e.begin(ctx, req.OnEvent)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+
+	const reranked = 20 // at the least
+	run, k := c.run(ctx, e.view(req.Scope), req.Query), cmp.Or(req.K, 10)
+	var found []*step.Passage
+	switch {
+	case req.Links:
+		found, err = run.Shortlist(ctx, req.Query)
+	case req.Rerank:
+		if found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: max(k, reranked), Mode: mode}); err == nil {
+			err = run.Order(ctx, req.Query, found)
+		}
+	default:
+		found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: k, Mode: mode})
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := &SearchResult{Hits: []Hit{}}
+	for _, p := range found[:min(k, len(found))] {
+		result.Hits = append(result.Hits, Hit{sourceOf(ctx, run.View, p, 0, len(p.Text)), p.Rank, p.Text})
+	}
+	return result, ctx.Err()
+}

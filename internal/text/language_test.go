@@ -1,0 +1,22 @@
+package text
+
+import "testing"
+
+func TestLanguages(t *testing.T) {
+	for _, c := range []struct {
+		s                string
+		english, chinese bool
+	}{
+		{"Who maintains the pump?", true, false},
+		{"ERR-0417", true, false},
+		{"Jérôme Lefèvre de Châteauroux (né à Besançon) is the director of Les Étés Perdus.", true, false},
+		{"Die Pumpe muss jedes Jahr vor dem ersten Frost entleert und gründlich gereinigt werden.", false, false},
+		{"Halden P-40 水泵的保修期是多久？", false, true},
+		{"ポンプの保証期間は何年ですか", false, false},
+		{"Какой срок гарантии?", false, false},
+	} {
+		if English(c.s) != c.english || Chinese(c.s) != c.chinese {
+			t.Errorf("%q: English %v, Chinese %v", c.s, English(c.s), Chinese(c.s))
+		}
+	}
+}

@@ -1,0 +1,132 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/gloss/gloss/kernels/cpu"
+)
+
+// Config chooses the models of a Set and says how they run.
+type Config struct {
+	Store   Store
+	Profile string
+	// Specs overrides the profile. See Store.Fetch for what a spec may be.
+	Specs    map[Role]string
+	LibDir   string
+	Device   string
+	Threads  int // 0 means one for each physical core
+	NoDrafts bool
+}
+
+// A Set loads each role's model on first use. It is safe for concurrent use,
+// except that Close must follow every other call.
+type Set struct {
+	config  Config
+	profile map[Role]string
+
+	mu    sync.Mutex
+	slots map[string]*slot
+}
+
+// slot holds one model. Whoever has the turn may read or fill it.
+type slot struct {
+	turn  chan struct{}
+	model interface{ Close() error }
+}
+
+// NewSet checks c. It loads and fetches nothing.
+func NewSet(c Config) (*Set, error) {
+	profile, err := Profile(c.Profile)
+	if err != nil {
+		return nil, err
+	}
+	c.Threads = cmp.Or(c.Threads, cpu.Cores())
+	return &Set{config: c, profile: profile, slots: map[string]*slot{}}, nil
+}
+
+// The small models that stand in for a profile's own on text that is not English.
+var multilingual = map[Role]string{Embedder: "multilingual-minilm", CrossEncoder: "mmarco-minilm", Judge: "mdeberta-xnli"}
+
+// Spec returns what fills a role for English text, or for other text. A model
+// that the user chose serves for both.
+func (s *Set) Spec(role Role, english bool) string {
+	spec := s.config.Specs[role]
+	if spec == "" && role == Reranker {
+		return s.Spec(Generator, english)
+	}
+	if !english {
+		spec = cmp.Or(spec, multilingual[role])
+	}
+	return cmp.Or(spec, s.profile[role])
+}
+
+// Fingerprint identifies the model that Spec names, without loading it.
+func (s *Set) Fingerprint(role Role, english bool) (string, error) {
+	return s.config.Store.Fingerprint(role, s.Spec(role, english))
+}
+
+// Threads is the number of threads that each model computes with.
+func (s *Set) Threads() int { return s.config.Threads }
+
+// Close frees the loaded models.
+func (s *Set) Close() (err error) {
+	for _, slot := range s.slots {
+		if slot.model != nil {
+			err = cmp.Or(err, slot.model.Close())
+		}
+	}
+	clear(s.slots)
+	return err
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context whose model loads report to f. Besides the
+// stages of a Fetch, there is "loading".
+func WithProgress(ctx context.Context, f func(Progress)) context.Context {
+	return context.WithValue(ctx, progressKey{}, f)
+}
+
+func progressOf(ctx context.Context) func(Progress) {
+	if f, ok := ctx.Value(progressKey{}).(func(Progress)); ok {
+		return f
+	}
+	return func(Progress) {}
+}
+
+// load returns the model that spec names, fetching and opening it if nobody
+// has. A failure is not remembered, since its cause may be a cancelled context.
+func load[M interface{ Close() error }](ctx context.Context, s *Set, role Role, spec string, open func(Local) (M, error)) (model M, err error) {
+	key := fmt.Sprintf("%T %s", model, spec)
+	s.mu.Lock()
+	if s.slots[key] == nil {
+		s.slots[key] = &slot{turn: make(chan struct{}, 1)}
+	}
+	slot := s.slots[key]
+	s.mu.Unlock()
+
+	select {
+	case slot.turn <- struct{}{}:
+		defer func() { <-slot.turn }()
+	case <-ctx.Done():
+		return model, ctx.Err()
+	}
+	if slot.model != nil {
+		return slot.model.(M), nil
+	}
+	store := s.config.Store
+	store.OnProgress = progressOf(ctx)
+	local, err := store.Fetch(ctx, role, spec)
+	if err != nil {
+		return model, err
+	}
+	store.OnProgress(Progress{Model: local.Name, Stage: "loading"})
+	if model, err = open(local); err != nil {
+		return model, fmt.Errorf("the %s %s: %w", role, local.Name, err)
+	}
+	slot.model = model
+	return model, nil
+}

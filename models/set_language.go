@@ -1,0 +1,77 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/internal/native"
+	"github.com/gloss/gloss/kernels/llama"
+	"github.com/gloss/gloss/models/internal/chat"
+)
+
+// A Language is a loaded generator or reranker.
+type Language struct {
+	lm.Model
+	Name    string
+	Path    string
+	Backend string // where it runs, for a person to read
+	// Native is the model in this process.
+	Native *llama.Model
+}
+
+// Close frees the model.
+func (l *Language) Close() error {
+	l.Native.Close()
+	return nil
+}
+
+// SetLog sends llama.cpp's log, which is the whole process's, to w.
+func SetLog(w io.Writer) { llama.SetLog(w) }
+
+// OneModel reports whether the generator is also the reranker.
+func (s *Set) OneModel() bool {
+	if s.Spec(Reranker, true) == s.Spec(Generator, true) {
+		return true
+	}
+	generator, _ := s.Fingerprint(Generator, true)
+	reranker, err := s.Fingerprint(Reranker, true)
+	return err == nil && reranker == generator
+}
+
+// Language returns the generator or the reranker.
+func (s *Set) Language(ctx context.Context, role Role) (*Language, error) {
+	if s.OneModel() {
+		role = Generator
+	}
+	return load(ctx, s, role, s.Spec(role, true), func(local Local) (*Language, error) {
+		// Without the libraries, the plain kernels in the executable still answer.
+		libDir, err := native.Dir(s.config.LibDir)
+		if err != nil && !errors.Is(err, native.ErrNotFound) {
+			return nil, err
+		}
+		m, err := llama.Load(ctx, local.Path, llama.Options{
+			LibDir: libDir, Device: llama.Device(s.config.Device), Threads: s.config.Threads, Cells: s.cells(),
+			StateDir: filepath.Join(s.config.Store.Dir, ".states"), StateKey: local.Fingerprint, NoDrafts: s.config.NoDrafts,
+		})
+		if err != nil {
+			return nil, err
+		}
+		model, err := chat.New(m)
+		if err != nil {
+			m.Close()
+			return nil, err
+		}
+		return &Language{Model: model, Name: local.Name, Path: local.Path, Backend: m.Placement.String(), Native: m}, nil
+	})
+}
+
+// cells is the size of a KV cache in tokens.
+func (s *Set) cells() int {
+	if s.config.Profile == "edge" {
+		return 2048 // its model's cells are almost three times as large
+	}
+	return 4096
+}
