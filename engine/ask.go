@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/gloss/gloss/engine/internal/strategy"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -87,6 +89,9 @@ func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
 	run.Fresh = req.NoReuse
 	answer, _ := strategy.Find(req.Strategy, req.Effort)
 	outcome, err := answer(ctx, run)
+	if errors.Is(err, lm.ErrTooLong) {
+		return nil, invalidError{err}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (e *Engine) begin(ctx context.Context, onEvent func(Event)) (_ context.Cont
 	stop := context.AfterFunc(e.closing, cancel)
 	c = &call{set: e.models, onEvent: onEvent}
 	ctx = models.WithProgress(context.WithValue(ctx, callKey{}, c), func(p models.Progress) {
-		c.emit(Event{Stage: p.Stage, Subject: p.Model, Done: p.Done, Total: p.Total})
+		c.emit(Event{Stage: p.Stage, Subject: p.Model, Done: p.Done, Total: p.Total, Notice: p.Notice})
 	})
 	return ctx, c, func() {
 		stop()

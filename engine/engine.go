@@ -33,6 +33,8 @@ type Options struct {
 	Profile string
 	// Each of these replaces the profile's model with a catalogue name, a hub
 	// name or a path. With no Reranker, the generator does that job too.
+	// Those two may also be on an OpenAI-compatible server, as
+	// http://HOST/v1#MODEL; questions and passages are then sent there.
 	Generator, Reranker, Embedder, CrossEncoder, Judge string
 
 	// Threads is by default one for each physical core that the process may use.

@@ -13,7 +13,8 @@ import (
 type Config struct {
 	Store   Store
 	Profile string
-	// Specs overrides the profile. See Store.Fetch for what a spec may be.
+	// Specs overrides the profile. See Store.Fetch for what a spec may be; a
+	// generator or reranker may also be a server's, as http://HOST/v1#MODEL.
 	Specs    map[Role]string
 	LibDir   string
 	Device   string
@@ -26,6 +27,7 @@ type Config struct {
 type Set struct {
 	config  Config
 	profile map[Role]string
+	served  map[string]*Language // by spec
 
 	mu    sync.Mutex
 	slots map[string]*slot
@@ -44,7 +46,15 @@ func NewSet(c Config) (*Set, error) {
 		return nil, err
 	}
 	c.Threads = cmp.Or(c.Threads, cpu.Cores())
-	return &Set{config: c, profile: profile, slots: map[string]*slot{}}, nil
+	s := &Set{config: c, profile: profile, served: map[string]*Language{}, slots: map[string]*slot{}}
+	for role, spec := range c.Specs {
+		if Served(spec) {
+			if s.served[spec], err = newServed(role, spec); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s, nil
 }
 
 // The small models that stand in for a profile's own on text that is not English.
@@ -66,6 +76,20 @@ func (s *Set) Spec(role Role, english bool) string {
 // Fingerprint identifies the model that Spec names, without loading it.
 func (s *Set) Fingerprint(role Role, english bool) (string, error) {
 	return s.config.Store.Fingerprint(role, s.Spec(role, english))
+}
+
+// Fetch brings a role's English model into the store, if it belongs there.
+func (s *Set) Fetch(ctx context.Context, role Role) (err error) {
+	if spec := s.Spec(role, true); !Served(spec) {
+		_, err = s.fetch(ctx, role, spec)
+	}
+	return err
+}
+
+func (s *Set) fetch(ctx context.Context, role Role, spec string) (Local, error) {
+	store := s.config.Store
+	store.OnProgress = progressOf(ctx)
+	return store.Fetch(ctx, role, spec)
 }
 
 // Threads is the number of threads that each model computes with.
@@ -117,13 +141,11 @@ func load[M interface{ Close() error }](ctx context.Context, s *Set, role Role, 
 	if slot.model != nil {
 		return slot.model.(M), nil
 	}
-	store := s.config.Store
-	store.OnProgress = progressOf(ctx)
-	local, err := store.Fetch(ctx, role, spec)
+	local, err := s.fetch(ctx, role, spec)
 	if err != nil {
 		return model, err
 	}
-	store.OnProgress(Progress{Model: local.Name, Stage: "loading"})
+	progressOf(ctx)(Progress{Model: local.Name, Stage: "loading"})
 	if model, err = open(local); err != nil {
 		return model, fmt.Errorf("the %s %s: %w", role, local.Name, err)
 	}

@@ -18,7 +18,7 @@ type Language struct {
 	Name    string
 	Path    string
 	Backend string // where it runs, for a person to read
-	// Native is the model in this process.
+	// Native is the model in this process, or nil for a server's.
 	Native *llama.Model
 }
 
@@ -36,6 +36,9 @@ func (s *Set) OneModel() bool {
 	if s.Spec(Reranker, true) == s.Spec(Generator, true) {
 		return true
 	}
+	if len(s.served) > 0 {
+		return false
+	}
 	generator, _ := s.Fingerprint(Generator, true)
 	reranker, err := s.Fingerprint(Reranker, true)
 	return err == nil && reranker == generator
@@ -45,6 +48,9 @@ func (s *Set) OneModel() bool {
 func (s *Set) Language(ctx context.Context, role Role) (*Language, error) {
 	if s.OneModel() {
 		role = Generator
+	}
+	if served := s.served[s.Spec(role, true)]; served != nil {
+		return served, nil
 	}
 	return load(ctx, s, role, s.Spec(role, true), func(local Local) (*Language, error) {
 		// Without the libraries, the plain kernels in the executable still answer.

@@ -30,6 +30,8 @@ type Progress struct {
 	Stage string // waiting (for another process), verifying, downloading or converting
 	// Done and Total count bytes. Total is 0 when it is unknown.
 	Done, Total int64
+	// Notice, if set, is something that the user should be told, and no progress.
+	Notice string
 }
 
 // A Local is a model that is ready to load.

@@ -44,6 +44,11 @@ func strategyFlags(command *cobra.Command, strategy, effort *string) {
 	command.Flags().StringVar(effort, "effort", "normal", "fast or normal")
 }
 
+// checkStrategy refuses an unknown strategy or effort before a long run starts.
+func checkStrategy(strategy, effort string) error {
+	return engine.AskRequest{Question: "any", Strategy: strategy, Effort: effort}.Validate()
+}
+
 func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	if err := o.Validate(); err != nil {
 		return err

@@ -44,7 +44,7 @@ func (a *app) eval(ctx context.Context, e *engine.Engine, req bench.EvalRequest)
 	case !slices.Contains([]string{"", "keyword", "vector", "hybrid"}, req.Mode):
 		return usage("unknown mode %q: use keyword, vector or hybrid", req.Mode)
 	}
-	if err := (engine.AskRequest{Question: "any", Strategy: req.Strategy, Effort: req.Effort}).Validate(); err != nil {
+	if err := checkStrategy(req.Strategy, req.Effort); err != nil {
 		return err
 	}
 	o := a.options
@@ -54,17 +54,21 @@ func (a *app) eval(ctx context.Context, e *engine.Engine, req bench.EvalRequest)
 	}
 	req.OnEvent = a.progress.quietEvent
 	req.OnResult = func(r bench.Result, done, total int) {
-		line := fmt.Sprintf("%d/%d %s  recall@5 %s  %.1f s", done, total, r.ID, score(r.RecallAt5), r.Seconds)
-		if r.Answer != nil {
-			line += fmt.Sprintf("  F1 %s  %s: %s", score(r.F1), r.Answer.Verdict, excerpt(r.Answer.Guess, 60))
-		}
-		a.progress.say("%s", line+r.Error)
+		a.progress.say("%d/%d %s", done, total, resultLine(r))
 	}
 	summary, err := bench.Eval(ctx, e, req)
 	if err != nil {
 		return err
 	}
 	return a.print(summary, func(p *page) { p.summary(summary) })
+}
+
+func resultLine(r bench.Result) string {
+	line := fmt.Sprintf("%s  recall@5 %s  %.1f s  ", r.ID, score(r.RecallAt5), r.Seconds)
+	if r.Answer != nil {
+		line += fmt.Sprintf("F1 %s  %s: %s", score(r.F1), r.Answer.Verdict, excerpt(r.Answer.Guess, 60))
+	}
+	return line + r.Error
 }
 
 func (p *page) summary(s *bench.Summary) {

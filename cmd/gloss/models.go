@@ -8,30 +8,27 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/gloss/gloss/engine"
 	"github.com/gloss/gloss/models"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
-	withStore := func(run func(context.Context, *models.Store, []string) error) func(*cobra.Command, []string) error {
+	withConfig := func(run func(context.Context, models.Config, []string) error) func(*cobra.Command, []string) error {
 		return func(command *cobra.Command, args []string) error {
-			dir, err := models.DefaultDir()
+			config, err := a.modelConfig()
 			if err != nil {
 				return err
 			}
-			return run(command.Context(), &models.Store{Dir: dir, Offline: a.options.Offline, OnProgress: func(p models.Progress) {
-				a.progress.event(engine.Event{Stage: p.Stage, Subject: p.Model, Done: p.Done, Total: p.Total})
-			}}, args)
+			return run(command.Context(), config, args)
 		}
 	}
-	command := &cobra.Command{Use: "models", Short: "List, fetch and remove models", Args: cobra.NoArgs, RunE: withStore(a.listModels)}
+	command := &cobra.Command{Use: "models", Short: "List, fetch and remove models", Args: cobra.NoArgs, RunE: withConfig(a.listModels)}
 	command.AddCommand(
-		&cobra.Command{Use: "list", Short: "Show the catalogue and what is on disk", Args: cobra.NoArgs, RunE: withStore(a.listModels)},
+		&cobra.Command{Use: "list", Short: "Show the catalogue and what is on disk", Args: cobra.NoArgs, RunE: withConfig(a.listModels)},
 		&cobra.Command{
 			Use: "pull [NAME...]", Short: "Fetch catalogue models, or with no name those that the profile and flags choose",
-			Example: "  gloss models pull --profile edge\n  gloss models pull --generator OWNER/REPO", RunE: withStore(a.pullModels),
+			Example: "  gloss models pull --profile edge\n  gloss models pull --generator OWNER/REPO", RunE: withConfig(a.pullModels),
 		},
-		&cobra.Command{Use: "remove NAME...", Short: "Delete models from the store", Args: cobra.MinimumNArgs(1), RunE: withStore(a.removeModels)},
+		&cobra.Command{Use: "remove NAME...", Short: "Delete models from the store", Args: cobra.MinimumNArgs(1), RunE: withConfig(a.removeModels)},
 	)
 	return command
 }
@@ -48,8 +45,8 @@ type listedModel struct {
 	Problem  string      `json:"problem,omitempty"`
 }
 
-func (a *app) listModels(_ context.Context, store *models.Store, _ []string) error {
-	listed, err := store.List()
+func (a *app) listModels(_ context.Context, config models.Config, _ []string) error {
+	listed, err := config.Store.List()
 	if err != nil {
 		return err
 	}
@@ -65,9 +62,9 @@ func (a *app) listModels(_ context.Context, store *models.Store, _ []string) err
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s\t%s", l.Name, l.Entry.Role, l.Entry.Licence, size(l.Entry.DownloadSize()), state))
 	}
-	return a.print(map[string]any{"store": store.Dir, "models": all}, func(p *page) {
+	return a.print(map[string]any{"store": config.Store.Dir, "models": all}, func(p *page) {
 		p.table(rows...)
-		p.line("\nThe store is %s; GLOSS_MODELS names another.", store.Dir)
+		p.line("\nThe store is %s; GLOSS_MODELS names another.", config.Store.Dir)
 	})
 }
 
@@ -79,7 +76,7 @@ func size(bytes int64) string {
 }
 
 // wantedModels returns the specs to pull, and a role for each.
-func (a *app) wantedModels(names []string) (specs []string, roles []models.Role, err error) {
+func wantedModels(config models.Config, names []string) (specs []string, roles []models.Role, err error) {
 	catalogue := models.Catalogue()
 	for _, name := range names {
 		i := slices.IndexFunc(catalogue, func(e models.Entry) bool { return e.Name == name || e.Repo == name })
@@ -91,32 +88,24 @@ func (a *app) wantedModels(names []string) (specs []string, roles []models.Role,
 	if len(names) > 0 {
 		return specs, roles, nil
 	}
-	set, err := models.NewSet(a.modelConfig())
+	set, err := models.NewSet(config)
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
 	for _, role := range []models.Role{models.Embedder, models.CrossEncoder, models.Judge, models.Generator, models.Reranker} {
-		if spec := set.Spec(role, true); !slices.Contains(specs, spec) {
+		if spec := set.Spec(role, true); !slices.Contains(specs, spec) && !models.Served(spec) {
 			specs, roles = append(specs, spec), append(roles, role)
 		}
 	}
 	return specs, roles, nil
 }
 
-// modelConfig returns the models that the global flags choose, without a store.
-func (a *app) modelConfig() models.Config {
-	o := a.options
-	return models.Config{Profile: o.Profile, Device: o.Device, Threads: o.Threads, Specs: map[models.Role]string{
-		models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
-		models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
-	}}
-}
-
-func (a *app) pullModels(ctx context.Context, store *models.Store, names []string) error {
-	specs, roles, err := a.wantedModels(names)
+func (a *app) pullModels(ctx context.Context, config models.Config, names []string) error {
+	specs, roles, err := wantedModels(config, names)
 	if err != nil {
 		return err
 	}
+	store := config.Store
 	download, disk, err := store.Missing(specs...)
 	if err != nil {
 		return err
@@ -139,9 +128,9 @@ func (a *app) pullModels(ctx context.Context, store *models.Store, names []strin
 	return a.print(map[string]any{"models": paths}, func(p *page) { p.table(rows...) })
 }
 
-func (a *app) removeModels(_ context.Context, store *models.Store, names []string) error {
+func (a *app) removeModels(_ context.Context, config models.Config, names []string) error {
 	for _, name := range names {
-		if err := store.Remove(name); err != nil {
+		if err := config.Store.Remove(name); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/models"
 )
 
 // What each stage of a question is called while it runs.
@@ -113,4 +114,8 @@ func (p *progress) quietEvent(e engine.Event) {
 	if e.Step == nil {
 		p.event(e)
 	}
+}
+
+func (p *progress) modelEvent(m models.Progress) {
+	p.event(engine.Event{Stage: m.Stage, Subject: m.Model, Done: m.Done, Total: m.Total, Notice: m.Notice})
 }

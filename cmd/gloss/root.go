@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/models"
 )
 
 // app holds the global flags and the streams.
@@ -31,7 +32,7 @@ func (a *app) rootCommand() *cobra.Command {
 	f, o := root.PersistentFlags(), &a.options
 	f.StringVar(&o.Index, "index", "", "the index `folder` (default $GLOSS_INDEX, or in your data folder)")
 	f.StringVar(&o.Profile, "profile", "default", "the set of models: default, edge or tiny")
-	f.StringVar(&o.Generator, "generator", "", "the `model` that answers: a catalogue name, a hub name or a path")
+	f.StringVar(&o.Generator, "generator", "", "the `model` that answers: a catalogue name, a hub name, a path or URL#MODEL")
 	f.StringVar(&o.Reranker, "reranker", "", "a second `model` to score and annotate passages")
 	f.StringVar(&o.Embedder, "embedder", "", "the `model` that makes vectors")
 	f.StringVar(&o.CrossEncoder, "cross-encoder", "", "the `model` that orders candidates")
@@ -41,7 +42,7 @@ func (a *app) rootCommand() *cobra.Command {
 	f.BoolVar(&o.Offline, "offline", false, "never download a model")
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	f.BoolVar(&a.verbose, "verbose", false, "show llama.cpp's log")
-	root.AddCommand(a.addCommand(), a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.modelsCommand())
+	root.AddCommand(a.addCommand(), a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }
 
@@ -50,6 +51,21 @@ func (a *app) open(ctx context.Context) (*engine.Engine, error) {
 		a.options.Log = a.progress.out
 	}
 	return engine.Open(ctx, a.options)
+}
+
+// modelConfig returns the models that the global flags choose, for the commands
+// that manage or measure models directly.
+func (a *app) modelConfig() (models.Config, error) {
+	dir, err := models.DefaultDir()
+	o := a.options
+	return models.Config{
+		Store:   models.Store{Dir: dir, Offline: o.Offline, OnProgress: a.progress.modelEvent},
+		Profile: o.Profile, Device: o.Device, Threads: o.Threads,
+		Specs: map[models.Role]string{
+			models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
+			models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
+		},
+	}, err
 }
 
 // withEngine makes a command that runs with the engine open.

@@ -16,11 +16,14 @@ import (
 // backend library suits the CPU or none was found.
 const NoBackend = "none"
 
+const cpuPrefix, cpuSuffix = "libggml-cpu-", ".so"
+
 // Backends belong to the process: the first library folder to be loaded stays.
 var backends struct {
 	once sync.Once
 	dir  string
-	cpu  string
+	cpu  string // its name
+	path string // and its library, if it has one
 	err  error
 }
 
@@ -34,13 +37,20 @@ func loadBackends(dir string) (string, error) {
 	b.once.Do(func() {
 		b.dir, b.cpu = dir, NoBackend
 		if dir != "" {
-			b.cpu, b.err = loadBestCPU(dir)
+			b.path, b.err = loadBestCPU(dir)
+		}
+		if b.path != "" {
+			b.cpu = strings.TrimSuffix(strings.TrimPrefix(filepath.Base(b.path), cpuPrefix), cpuSuffix)
+			if own := capi.KernelsName(b.path); own != "" {
+				b.cpu += "+" + own
+			}
 		}
 		capi.Init()
 	})
 	return b.cpu, b.err
 }
 
+// loadBestCPU returns the library that it loaded, or "" if none can run here.
 func loadBestCPU(dir string) (string, error) {
 	base := "libggml-base.so.0"
 	if runtime.GOOS == "darwin" {
@@ -49,24 +59,33 @@ func loadBestCPU(dir string) (string, error) {
 	if err := capi.LoadBase(filepath.Join(dir, base)); err != nil {
 		return "", fmt.Errorf("loading the native libraries (`make build` makes them again): %w", err)
 	}
-	const prefix, suffix = "libggml-cpu-", ".so"
 	files, err := os.ReadDir(dir)
 	if err != nil {
 		return "", err
 	}
 	best, bestScore := "", 0
 	for _, f := range files {
-		if name := f.Name(); strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
+		if name := f.Name(); strings.HasPrefix(name, cpuPrefix) && strings.HasSuffix(name, cpuSuffix) {
 			if score := capi.BackendScore(filepath.Join(dir, name)); score > bestScore {
-				best, bestScore = name, score
+				best, bestScore = filepath.Join(dir, name), score
 			}
 		}
 	}
 	if best == "" {
-		return NoBackend, nil
+		return "", nil
 	}
-	if err := capi.LoadBackend(filepath.Join(dir, best)); err != nil {
-		return "", fmt.Errorf("loading %s: %w", filepath.Join(dir, best), err)
+	if err := capi.LoadBackend(best); err != nil {
+		return "", fmt.Errorf("loading %s: %w", best, err)
 	}
-	return best[len(prefix) : len(best)-len(suffix)], nil
+	return best, nil
+}
+
+// Spin does int8 multiply-adds on one core, as fast as it can and without
+// touching memory, and returns how many. It returns 0 until a model has been
+// loaded, and on a backend without Gloss's own kernels.
+func Spin(rounds int64) int64 {
+	if backends.path == "" {
+		return 0
+	}
+	return capi.Spin(backends.path, rounds)
 }

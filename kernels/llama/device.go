@@ -26,7 +26,7 @@ const (
 
 // Placement says where a model does run.
 type Placement struct {
-	CPU       string // the CPU backend, such as haswell, or NoBackend
+	CPU       string // the CPU backend and any kernels of our own, such as haswell+avx2, or NoBackend
 	GPU       string // empty if no layer is offloaded
 	GPULayers int    // the output layer counts as one
 	Layers    int

@@ -40,6 +40,22 @@ func LoadBackend(path string) error {
 	return nil
 }
 
+// KernelsName names the set of Gloss's own kernels that a loaded CPU backend
+// uses, or returns "".
+func KernelsName(path string) string {
+	p, free := cString(path)
+	defer free()
+	return C.GoString(C.gloss_call_kernels_name(p))
+}
+
+// Spin has a loaded CPU backend do int8 multiply-adds as fast as one core can,
+// and returns how many. It returns 0 if the backend lacks Gloss's kernels.
+func Spin(path string, rounds int64) int64 {
+	p, free := cString(path)
+	defer free()
+	return int64(C.gloss_call_kernels_spin(p, C.int64_t(rounds)))
+}
+
 // GPU is a device that layers can be put on.
 type GPU struct {
 	Name        string // such as CUDA0 or Metal

@@ -31,6 +31,21 @@ int gloss_backend_score(const char *library) {
     return result;
 }
 
+static void *loaded_function(const char *library, const char *name) {
+    void *handle = dlopen(library, RTLD_NOW | RTLD_NOLOAD);
+    return handle ? dlsym(handle, name) : NULL;
+}
+
+const char *gloss_call_kernels_name(const char *library) {
+    const char *(*name)(void) = loaded_function(library, "gloss_kernels_name");
+    return name ? name() : NULL;
+}
+
+int64_t gloss_call_kernels_spin(const char *library, int64_t rounds) {
+    int64_t (*spin)(int64_t) = loaded_function(library, "gloss_kernels_spin");
+    return spin ? spin(rounds) : 0;
+}
+
 // A pool runs the kernels of the backend that made it, so it must come from
 // the backend in use and not from the executable's own copy.
 static void *cpu_function(const char *name) {

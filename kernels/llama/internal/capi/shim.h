@@ -17,6 +17,10 @@ void gloss_capture_log(void);
 const char *gloss_capture_log_of(const char *library);
 // How well a backend library suits this CPU; 0 if it cannot run here.
 int gloss_backend_score(const char *library);
+// Call the functions of kernels/gemm/hook.cpp in a loaded backend library. They
+// return NULL and 0 if it has none.
+const char *gloss_call_kernels_name(const char *library);
+int64_t gloss_call_kernels_spin(const char *library, int64_t rounds);
 
 ggml_threadpool_t gloss_threadpool_new(int threads);
 void gloss_threadpool_free(ggml_threadpool_t pool);

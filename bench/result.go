@@ -1,0 +1,82 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gloss/gloss/bench/internal/dataset"
+	"github.com/gloss/gloss/engine"
+)
+
+// Result is one line of results.jsonl. A score is nil if there is no label for it.
+type Result struct {
+	ID        string         `json:"id"`
+	Question  string         `json:"question"`
+	Answers   []string       `json:"golden_answers"`
+	EM        *float64       `json:"em"`
+	F1        *float64       `json:"f1"`
+	RecallAt5 *float64       `json:"recall_at_5"`
+	NDCGAt10  *float64       `json:"ndcg_at_10"`
+	Seconds   float64        `json:"seconds"`
+	Ranking   []string       `json:"ranking"`
+	Answer    *engine.Answer `json:"answer,omitempty"`
+	// Error says why the question was refused. It counts as wrong.
+	Error string `json:"error,omitempty"`
+}
+
+// answer asks a question, and scores the guess and the first round's ranking.
+func answer(ctx context.Context, e *engine.Engine, req engine.AskRequest, q dataset.Question) (Result, error) {
+	req.Question = q.Text
+	started := time.Now()
+	a, err := e.Ask(ctx, req)
+	guess := ""
+	var sources []engine.Source
+	if err == nil && len(a.Steps) > 0 {
+		for _, p := range a.Steps[0].Passages {
+			sources = append(sources, p.Source)
+		}
+		guess, sources = a.Guess, append(sources, a.Steps[0].Others...)
+	}
+	r, err := newResult(q, sources, started, err)
+	if r.Answer = a; len(q.Answers) > 0 {
+		em, f1 := dataset.Score(guess, q.Answers)
+		r.EM, r.F1 = &em, &f1
+	}
+	return r, err
+}
+
+// retrieve searches for a question, and scores the ranking.
+func retrieve(ctx context.Context, e *engine.Engine, req engine.SearchRequest, q dataset.Question) (Result, error) {
+	req.Query = q.Text
+	started := time.Now()
+	found, err := e.Search(ctx, req)
+	var sources []engine.Source
+	if err == nil {
+		for _, hit := range found.Hits {
+			sources = append(sources, hit.Source)
+		}
+	}
+	return newResult(q, sources, started, err)
+}
+
+// newResult scores a ranking. It records an error that is the question's own
+// fault, and returns any other, which would fail the next question too.
+func newResult(q dataset.Question, sources []engine.Source, started time.Time, err error) (Result, error) {
+	r := Result{ID: q.ID, Question: q.Text, Answers: q.Answers, Seconds: time.Since(started).Seconds()}
+	if errors.Is(err, engine.ErrInvalid) {
+		r.Error, err = err.Error(), nil
+	}
+	for _, s := range sources {
+		if id := cmp.Or(s.ID, filepath.Base(s.Path)); !slices.Contains(r.Ranking, id) {
+			r.Ranking = append(r.Ranking, id)
+		}
+	}
+	if len(q.Relevant) > 0 {
+		r.RecallAt5, r.NDCGAt10 = new(dataset.Recall(r.Ranking, q.Relevant, 5)), new(dataset.NDCG(r.Ranking, q.Relevant, 10))
+	}
+	return r, err
+}
