@@ -43,7 +43,8 @@ type Answer struct {
 	Guess string `json:"guess"`
 	// Text is what a person reads: the sentences that stand, each followed by the
 	// numbers of its Citations, or else a refusal.
-	Text    string  `json:"text"`
+	Text string `json:"text"`
+	// Verdict is NotFound if no sentence stands.
 	Verdict Verdict `json:"verdict"`
 	// Support is a probability, or nil if it is unknown.
 	Support *float64 `json:"support"`
@@ -135,10 +136,11 @@ func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer 
 	}
 	a.Text = strings.Join(shown, " ")
 	switch {
-	case len(shown) == 0 && text.Chinese(run.Question):
-		a.Text = "在读过的段落中没有找到答案。这不代表文档中一定没有。"
 	case len(shown) == 0:
-		a.Text = "No answer was found in the passages that were read. The documents may still hold one."
+		a.Verdict, a.Text = NotFound, "No answer was found in the passages that were read. The documents may still hold one."
+		if text.Chinese(run.Question) {
+			a.Text = "在读过的段落中没有找到答案。这不代表文档中一定没有。"
+		}
 	case len(shown) < len(a.Sentences) && verify.Overlap(a.Guess, a.Text) < 1:
 		a.Answer = a.Text // the short answer came from a sentence that failed
 	default:

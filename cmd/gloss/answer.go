@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gloss/gloss/engine"
 )
@@ -10,15 +11,10 @@ import (
 // misses.
 func (p *page) answer(a *engine.Answer) {
 	p.line("%s\n", a.Text)
-	switch {
-	case a.Verdict == engine.Supported:
+	if a.Verdict == engine.Supported {
 		p.line("Verdict: supported (%s)", score(a.Support))
-	case a.Verdict == engine.NotFound:
-		p.line("Verdict: not found")
-	case a.Verdict == engine.Unchecked:
-		p.line("Verdict: unchecked")
-	default:
-		p.line("Verdict: %s; the model's answer failed the check, and --explain shows it", a.Verdict)
+	} else {
+		p.line("Verdict: %s", strings.ReplaceAll(string(a.Verdict), "_", " "))
 	}
 	for i, c := range a.Citations {
 		p.quote(fmt.Sprintf("[%d] ", i+1), c.Source, c.Quote)

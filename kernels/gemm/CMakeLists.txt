@@ -13,20 +13,23 @@ add_kernels(gloss-avx512bw avx512bw 16 0 ${avx512})
 add_kernels(gloss-avx512vnni avx512vnni 16 1 ${avx512} -mavx512vnni)
 set(kernels gloss-avx2 gloss-avx512bw gloss-avx512vnni)
 
-foreach(variant haswell alderlake skylakex icelake)
-  set(backend ggml-cpu-${variant})
-  target_sources(${backend} PRIVATE hook.cpp)
+set(backends ggml-cpu-haswell ggml-cpu-alderlake ggml-cpu-skylakex ggml-cpu-icelake)
+foreach(backend ${backends})
+  target_sources(${backend} PRIVATE hook.cpp memory.cpp)
   foreach(set ${kernels})
     target_sources(${backend} PRIVATE $<TARGET_OBJECTS:${set}>)
   endforeach()
 endforeach()
 
-# Backends below AVX2 have no hook, and keep the names.
-set(hooked "$<IN_LIST:$<TARGET_PROPERTY:NAME>,ggml-cpu-haswell$<SEMICOLON>ggml-cpu-alderlake$<SEMICOLON>ggml-cpu-skylakex$<SEMICOLON>ggml-cpu-icelake>")
-foreach(function ggml_cpu_extra_compute_forward ggml_cpu_extra_work_size)
-  set_property(SOURCE ${GGML_ROOT}/src/ggml-cpu/traits.cpp TARGET_DIRECTORY ggml-cpu-haswell
-    APPEND PROPERTY COMPILE_DEFINITIONS "$<${hooked}:${function}=${function}_upstream>")
-endforeach()
+# Renames a function in one of ggml's files, for those backends only.
+function(rename file from to)
+  string(JOIN "$<SEMICOLON>" names ${backends})
+  set_property(SOURCE ${GGML_ROOT}/src/ggml-cpu/${file} TARGET_DIRECTORY ggml-cpu-haswell APPEND
+    PROPERTY COMPILE_DEFINITIONS "$<$<IN_LIST:$<TARGET_PROPERTY:NAME>,${names}>:${from}=${to}>")
+endfunction()
+rename(traits.cpp ggml_cpu_extra_compute_forward ggml_cpu_extra_compute_forward_upstream)
+rename(traits.cpp ggml_cpu_extra_work_size ggml_cpu_extra_work_size_upstream)
+rename(repack.cpp ggml_backend_buft_alloc_buffer gloss_alloc_weights)
 
 add_executable(kernels-test EXCLUDE_FROM_ALL kernels_test.cpp)
 target_link_libraries(kernels-test ggml-base ${CMAKE_DL_LIBS} gloss-avx2 gloss-avx512bw gloss-avx512vnni)

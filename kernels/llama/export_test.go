@@ -3,6 +3,7 @@ package llama
 import (
 	"context"
 	"slices"
+	"testing"
 
 	"github.com/gloss/gloss/kernels/llama/internal/sched"
 )
@@ -23,6 +24,23 @@ func (m *Model) Logits(ctx context.Context, fresh bool, prompts ...[]int32) (log
 		computed += w.Tokens
 	}
 	return logits, computed, err
+}
+
+// LogitsStepwise returns the logits after a prompt that is computed on its own,
+// a token at a time.
+func (m *Model) LogitsStepwise(t *testing.T, prompt []int32) (logits []float32) {
+	n := 0
+	_, err := m.sched.Run(t.Context(), sched.Job{Prompt: prompt[:1], Max: len(prompt) - 1, Fresh: true, Next: func(l []float32) (int32, bool) {
+		if n++; n < len(prompt) {
+			return prompt[n], true
+		}
+		logits = slices.Clone(l)
+		return 0, false
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return logits
 }
 
 // Added reports whether a token is a control token or an added tag.

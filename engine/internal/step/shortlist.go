@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	candidates  = 16 // passages that the cross-encoder orders
-	linkSources = 3  // best passages whose links are followed
+	candidates  = 10 // passages that the cross-encoder orders
+	linkSources = 2  // best passages whose links are followed
 	maxLinks    = 8  // followed from one text
+	namedBonus  = 4  // added to the logit of a passage that the query names
 )
 
 // Shortlist retrieves passages for a query, and orders them and the passages
@@ -38,7 +39,7 @@ func (r *Run) Shortlist(ctx context.Context, query string) ([]*Passage, error) {
 		return nil, err
 	}
 	for _, p := range asked {
-		p.Rank += 3
+		p.Rank += namedBonus
 	}
 	sortByRank(s.pool)
 
@@ -49,7 +50,7 @@ func (r *Run) Shortlist(ctx context.Context, query string) ([]*Passage, error) {
 			return nil, err
 		}
 		for _, p := range linked {
-			raised[p] = max(raised[p], min(from.Rank-0.01, 0.7*from.Rank+0.3*p.Rank+1)-p.Rank)
+			raised[p] = max(raised[p], min(from.Rank-0.01, 0.7*from.Rank+0.3*p.Rank+0.5)-p.Rank)
 		}
 	}
 	for p, by := range raised {

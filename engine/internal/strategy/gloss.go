@@ -12,7 +12,7 @@ const (
 	firstRound  = 4 // passages that are read at most
 	secondRound = 2
 	// A passage whose logit is this far below the best one's is not worth reading.
-	rankGap = 9
+	rankGap = 7
 )
 
 // fast retrieves, shortlists, answers and judges.
