@@ -1,11 +1,12 @@
 PREFIX ?= /usr/local
 LIB ?= lib/gloss
+CLANG_FORMAT ?= clang-format-14
 GO_TAGS := -tags ORT
 
 # Tests and benchmarks run from temporary folders, away from the libraries.
 WITH_LIB := GLOSS_LIB='$(abspath $(LIB))'
 
-.PHONY: build tools demo install test test-kernels test-long lint clean
+.PHONY: build tools demo install test test-kernels test-long bench lint clean
 
 build: native
 	@echo "Building bin/gloss (about five minutes, the first time)"
@@ -38,16 +39,26 @@ test-kernels: native
 		$(BACKENDS)/out/kernels-test $(BACKENDS)/out/libggml-cpu-haswell.so; \
 	else echo "skipped: Gloss's own kernels are for x86"; fi
 
-# The race detector, and the tests on the default and multilingual models.
+# The tests on the default and multilingual models, the race detector and, where
+# there is a GPU, its check.
 test-long: build
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
+	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) gpu-check; else echo "skipped: gpu-check needs an NVIDIA GPU"; fi
+
+# Gloss against Ollama; docs/performance.md has the variables.
+DOCUMENTS ?= examples/documents
+QUESTIONS ?= examples/questions.jsonl
+bench: build
+	@sh bench/ollama.sh '$(DOCUMENTS)' '$(QUESTIONS)' $(BENCH)
 
 lint:
 	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet $(GO_TAGS) ./...
 	go vet ./...
 	go tool staticcheck $(GO_TAGS) ./...
+	shellcheck .ci/run */*.sh
+	$(CLANG_FORMAT) --dry-run --Werror kernels/gemm/*.cpp kernels/gemm/*.h kernels/llama/internal/capi/*.[ch]
 
 clean:
 	rm -rf bin build lib

@@ -100,6 +100,12 @@ func wantedModels(config models.Config, names []string) (specs []string, roles [
 	return specs, roles, nil
 }
 
+type pulledModel struct {
+	Name string      `json:"name"`
+	Role models.Role `json:"role"`
+	Path string      `json:"path"`
+}
+
 func (a *app) pullModels(ctx context.Context, config models.Config, names []string) error {
 	specs, roles, err := wantedModels(config, names)
 	if err != nil {
@@ -116,16 +122,17 @@ func (a *app) pullModels(ctx context.Context, config models.Config, names []stri
 			return err
 		}
 	}
-	paths := map[string]string{}
+	var pulled []pulledModel
 	var rows []string
 	for i, spec := range specs {
 		local, err := store.Fetch(ctx, roles[i], spec)
 		if err != nil {
 			return err
 		}
-		paths[local.Name], rows = local.Path, append(rows, local.Name+"\t"+local.Path)
+		pulled = append(pulled, pulledModel{local.Name, roles[i], local.Path})
+		rows = append(rows, local.Name+"\t"+local.Path)
 	}
-	return a.print(map[string]any{"models": paths}, func(p *page) { p.table(rows...) })
+	return a.print(map[string]any{"models": pulled}, func(p *page) { p.table(rows...) })
 }
 
 func (a *app) removeModels(_ context.Context, config models.Config, names []string) error {

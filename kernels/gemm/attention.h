@@ -36,7 +36,8 @@ inline void accumulate(Floats (*out)[V], int count, const float *a, int a_i, int
         Floats sum[N][V];
         UNROLL for (int n = 0; n < N; n++) UNROLL for (int v = 0; v < V; v++) sum[n][v] = out[i + n][v];
         _Pragma("GCC unroll 4") for (int j = 0; j < depth; j++) {
-            UNROLL for (int n = 0; n < N; n++) UNROLL for (int v = 0; v < V; v++) sum[n][v] += b[j][v] * a[(i + n) * a_i + j * a_j];
+            UNROLL for (int n = 0; n < N; n++) UNROLL for (int v = 0; v < V; v++) sum[n][v] +=
+                b[j][v] * a[(i + n) * a_i + j * a_j];
         }
         UNROLL for (int n = 0; n < N; n++) UNROLL for (int v = 0; v < V; v++) out[i + n][v] = sum[n][v];
     }
@@ -95,7 +96,8 @@ class Rows {
             __builtin_prefetch(v + block_cells * a.v_cell + d, 0, 2);
         }
         for (int i = 0; i < V; i++) score[taken][i] = Floats{};
-        for (int r = 0; !plain && r < count; r++) score[taken][r / lanes][r % lanes] = _cvtsh_ss(a.mask[token(r) * a.mask_token + cell]);
+        for (int r = 0; !plain && r < count; r++)
+            score[taken][r / lanes][r % lanes] = _cvtsh_ss(a.mask[token(r) * a.mask_token + cell]);
         if (++taken == block_cells) flush();
     }
 

@@ -2,11 +2,12 @@
 #include "kernels.h"
 
 #include "attention.h"
+#include "output.h"
 #include "product.h"
 
 #define QUOTED(x) #x
 #define STRING(x) QUOTED(x)
 
 namespace gloss {
-extern const Kernels NAME = {STRING(NAME), pack, multiply, attention_parts, attend, spin};
+extern const Kernels NAME = {STRING(NAME), pack, multiply, output, attention_parts, attend, spin};
 }

@@ -30,6 +30,28 @@ struct Product {
 
 inline size_t packed_bytes(int tokens, int columns) { return size_t(tokens + 7) / 8 * 8 * (columns / 32) * 40; }
 
+// 256 weights of a row, and 256 activations of a token, as ggml stores them.
+struct Q6K {
+    uint8_t low[128], high[64];  // four bits and two
+    int8_t scales[16];
+    uint16_t scale;  // fp16
+};
+struct Q8K {
+    float scale;
+    int8_t q[256];
+    int16_t sums[16];
+};
+
+// A Product for the output layer, whose activations are already quantised.
+struct Output {
+    const Q6K *weights;
+    int columns;  // a multiple of 256
+    int tokens;
+    const Q8K *x;
+    float *out;
+    size_t out_stride;
+};
+
 // Softmax attention with grouped query heads. Strides are in elements.
 struct Attention {
     int tokens, cells, heads, kv_heads;
@@ -54,6 +76,7 @@ struct Kernels {
     void (*pack)(const Product &p, int token);
     // Computes rows first to last, both multiples of 8, once all tokens are packed.
     void (*multiply)(const Product &p, int first, int last);
+    void (*output)(const Output &o, int first_row, int last_row);
     // Attention is split into this many independent parts.
     int (*attention_parts)(const Attention &a);
     void (*attend)(const Attention &a, int part);

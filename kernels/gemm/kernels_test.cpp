@@ -19,6 +19,8 @@ extern const Kernels emulated_avx512bw, emulated_avx512vnni;
 }
 using namespace gloss;
 
+extern "C" void quantize_row_q8_K_ref(const float *, Q8K *, int64_t);
+
 namespace {
 
 std::mt19937 generator(1);
@@ -94,11 +96,30 @@ void check_product(int rows, int columns, int tokens, bool extreme) {
     for (const Kernels *set : sets) {
         std::vector<float> got(size_t(rows) * tokens + 1, NAN);
         std::vector<char> packed(packed_bytes(tokens, columns));
-        Product p = {(const Weights *)w->data, rows, columns, tokens, xs.data(), size_t(columns), got.data(), size_t(rows), packed.data()};
+        Product p = {(const Weights *)w->data, rows,       columns,      tokens,       xs.data(),
+                     size_t(columns),          got.data(), size_t(rows), packed.data()};
         for (int t = 0; t < tokens; t++) set->pack(p, t);
         int cut = 8 * between(0, rows / 8);
         set->multiply(p, cut, rows);
         set->multiply(p, 0, cut);
+        compare(set, got, want, 1e-5);
+    }
+}
+
+void check_output(int rows, int columns, int tokens) {
+    Arena arena;
+    ggml_tensor *w = ggml_new_tensor_2d(arena.ctx, GGML_TYPE_Q6_K, columns, rows);
+    ggml_tensor *x = ggml_new_tensor_2d(arena.ctx, GGML_TYPE_F32, columns, tokens), *want = ggml_mul_mat(arena.ctx, w, x);
+    arena.allocate(ggml_backend_cpu_buffer_type());
+    fill(w, noise(size_t(rows) * columns));
+    fill(x, noise(size_t(tokens) * columns));
+    compute(arena, want);
+    std::vector<Q8K> quantised(tokens * columns / 256);
+    quantize_row_q8_K_ref((const float *)x->data, quantised.data(), tokens * columns);
+
+    for (const Kernels *set : sets) {
+        std::vector<float> got(size_t(rows) * tokens + 1, NAN);
+        set->output({(const Q6K *)w->data, columns, tokens, quantised.data(), got.data(), size_t(rows)}, 0, rows);
         compare(set, got, want, 1e-5);
     }
 }
@@ -128,9 +149,24 @@ void check_attention(int tokens, int cells, int kv_heads, int group, int size) {
     for (const Kernels *set : sets) {
         std::vector<float> got(ggml_nelements(want) + 1, NAN);
         const size_t n = size;
-        Attention a = {tokens, cells, heads, kv_heads, size, scale, (const float *)q->data, n, n * tokens,
-                       (const uint16_t *)k->data, n, n * cells, (const uint16_t *)v->data, n, n * cells,
-                       (const uint16_t *)mask->data, size_t(cells), got.data()};
+        Attention a = {tokens,
+                       cells,
+                       heads,
+                       kv_heads,
+                       size,
+                       scale,
+                       (const float *)q->data,
+                       n,
+                       n * tokens,
+                       (const uint16_t *)k->data,
+                       n,
+                       n * cells,
+                       (const uint16_t *)v->data,
+                       n,
+                       n * cells,
+                       (const uint16_t *)mask->data,
+                       size_t(cells),
+                       got.data()};
         for (int part = 0; part < set->attention_parts(a); part++) set->attend(a, part);
         compare(set, got, want, 1e-4);
     }
@@ -162,7 +198,8 @@ int main(int argc, char **argv) {
     ggml_backend_dev_t cpu = ggml_backend_reg_dev_get(reg, 0);
     upstream = ggml_backend_dev_init(cpu, nullptr);
     ((ggml_backend_set_n_threads_t)ggml_backend_reg_get_proc_address(reg, "ggml_backend_set_n_threads"))(upstream, 1);
-    repacked = ((ggml_backend_dev_get_extra_bufts_t)ggml_backend_reg_get_proc_address(reg, "ggml_backend_dev_get_extra_bufts"))(cpu)[0];
+    repacked =
+        ((ggml_backend_dev_get_extra_bufts_t)ggml_backend_reg_get_proc_address(reg, "ggml_backend_dev_get_extra_bufts"))(cpu)[0];
     ggml_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
 
     use(avx2, true, nullptr);
@@ -170,10 +207,12 @@ int main(int argc, char **argv) {
     use(avx512vnni, __builtin_cpu_supports("avx512vnni"), EMULATED(avx512vnni));
     for (int tokens = 1; tokens <= 20; tokens++) {
         check_product(40, 64, tokens, true);
+        check_output(between(8, 50), 256 * between(1, 5), tokens);
         for (int i = 0; i < 5; i++) check_product(8 * between(1, 20), 32 * between(1, 40), tokens, false);
     }
     for (int i = 0; i < 6; i++) check_product(8 * between(1, 12), 32 * between(1, 40), between(200, 600), false);
-    for (int i = 0; i < 100; i++) check_attention(between(1, 20), between(1, 150), between(1, 3), between(1, 7), 8 * between(1, 32));
+    for (int i = 0; i < 100; i++)
+        check_attention(between(1, 20), between(1, 150), between(1, 3), between(1, 7), 8 * between(1, 32));
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

@@ -168,16 +168,6 @@ void tile(const Unpacked *panel, int blocks, const Block *x, float (*sums)[panel
     }
 }
 
-// Calls f with n, from 1 to N, as a compile-time constant.
-template <int N, class F>
-inline void with_count(int n, F f) {
-    if (n >= N) {
-        f(std::integral_constant<int, N>());
-    } else if constexpr (N > 1) {
-        with_count<N - 1>(n, f);
-    }
-}
-
 // panel_rows rows times up to panel_tokens tokens.
 void by_panels(const Product &p, int row, int first_token) {
     const int blocks = p.columns / 32, tokens = std::min(panel_tokens, p.tokens - first_token);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #ifdef EMULATE
 #include <simde/x86/avx512/dpbusd.h>
@@ -38,6 +39,16 @@ inline T load(const void *p) {
 template <class T>
 inline void store(void *p, T v) {
     memcpy(p, &v, sizeof v);
+}
+
+// Calls f with n, from 1 to N, as a compile-time constant.
+template <int N, class F>
+inline void with_count(int n, F f) {
+    if (n >= N) {
+        f(std::integral_constant<int, N>());
+    } else if constexpr (N > 1) {
+        with_count<N - 1>(n, f);
+    }
 }
 
 inline __m256 widen_fp16(const uint16_t *p) { return _mm256_cvtph_ps(load<__m128i>(p)); }

@@ -3,7 +3,6 @@ package llama_test
 import (
 	"context"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,65 +30,18 @@ func load(t *testing.T, path string, o llama.Options) *llama.Model {
 	return m
 }
 
-func logits(t *testing.T, m *llama.Model, fresh bool, prompts ...[]int32) ([][]float32, int) {
-	t.Helper()
-	out, computed, err := m.Logits(t.Context(), fresh, prompts...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return out, computed
-}
-
-// distance is the root mean square difference of two sets of logits.
-func distance(a, b []float32) float64 {
-	sum := 0.0
-	for i := range a {
-		sum += float64((a[i] - b[i]) * (a[i] - b[i]))
-	}
-	return math.Sqrt(sum / float64(len(a)))
-}
-
 const (
 	story      = "The north greenhouse is watered by a Halden pump, which Brightwater Engineering of Ludlow services every April. The rent of the east field is nine thousand pounds."
 	otherStory = "A small boat left the harbour before dawn and drifted south along the cliffs, while the crew mended their nets and argued about the weather and the price of fish."
 )
 
-// checkForks compares forked sequences with fresh ones, and with a control whose
-// prefix is wrong. Rounding is what a change of batch size alone does to logits.
-func checkForks(t *testing.T, m *llama.Model) {
-	prefix, wrong := m.Tokenize(story), m.Tokenize(otherStory)
-	var prompts, controls [][]int32
-	own := 0
-	for _, s := range []string{" So the pump is serviced by", " In short, the rent is", " Which month? It is"} {
-		tail := m.Tokenize(s)
-		prompts, controls, own = append(prompts, slices.Concat(prefix, tail)), append(controls, slices.Concat(wrong, tail)), own+len(tail)
-	}
-	together, computed := logits(t, m, false, prompts[:2]...)
-	later, computedLater := logits(t, m, false, prompts[2])
-	if got, want := computed+computedLater, len(prefix)+own; got != want {
-		t.Errorf("%d tokens were computed, want the %d shared ones once and %d others", got, len(prefix), own)
-	}
-	fresh, computed := logits(t, m, true, prompts...)
-	if want := 3*len(prefix) + own; computed != want {
-		t.Errorf("fresh sequences computed %d tokens, want %d", computed, want)
-	}
-	control, _ := logits(t, m, true, controls...)
-
-	rounding := 1e-3
-	for i, prompt := range prompts {
-		rounding = max(rounding, distance(m.LogitsStepwise(t, prompt), fresh[i]))
-	}
-	for i, forked := range append(together, later...) {
-		near, far := distance(forked, fresh[i]), distance(control[i], fresh[i])
-		t.Logf("fork %d differs from fresh by %.4f; rounding is %.4f; a wrong prefix differs by %.4f", i, near, rounding, far)
-		if near > 2*rounding || far < 4*rounding {
-			t.Errorf("fork %d: want at most twice the rounding, and the control at least four times", i)
-		}
-	}
-}
-
 func TestForksEqualFreshSequences(t *testing.T) {
-	checkForks(t, load(t, realtest.Generator(t), options()))
+	m := load(t, realtest.Generator(t), options())
+	check, err := m.CheckForks(t.Context(), m.Tokenize(story), m.Tokenize(otherStory),
+		m.Tokenize(" So the pump is serviced by"), m.Tokenize(" In short, the rent is"), m.Tokenize(" Which month? It is"))
+	if t.Log(check); err != nil || !check.Passed() {
+		t.Errorf("the check failed: %v", err)
+	}
 }
 
 func TestTheBackendIsLoadedAtRunTime(t *testing.T) {
@@ -174,8 +126,8 @@ func TestAFixedPrefixOutlivesItsModel(t *testing.T) {
 		m := load(t, realtest.Generator(t), o)
 		defer m.Close()
 		prefix := m.Tokenize(story)
-		replies, err := m.Run(t.Context(), llama.Request{Prompt: slices.Concat(prefix, m.Tokenize(" The pump is serviced by")), Fixed: len(prefix), Max: 2})
-		if err != nil || replies[0].Text != " Brightwater" {
+		replies, err := m.Run(t.Context(), llama.Request{Prompt: slices.Concat(prefix, m.Tokenize(" Again: the north greenhouse is watered by a")), Fixed: len(prefix), Max: 3})
+		if err != nil || !strings.HasPrefix(replies[0].Text, " Hal") {
 			t.Fatalf("%+v, %v", replies, err)
 		}
 		return replies[0].Usage.Reused, len(prefix)

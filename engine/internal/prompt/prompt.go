@@ -38,8 +38,8 @@ type Passage struct {
 type Data struct {
 	Question string
 	Passages []Passage
-	Kept     []Passage
-	Passage  Passage // the one being scored or annotated
+	Kept     []Passage // those with an annotation
+	Passage  Passage   // the one being scored or annotated
 	// What the model wrote in earlier steps.
 	Notes, Answer, Short string
 }

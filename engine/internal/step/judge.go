@@ -80,11 +80,14 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 		return Outcome{}, err
 	}
 
-	outcome := Outcome{Guess: draft.Short}
+	outcome, sources := Outcome{Guess: draft.Short}, sourcesOf(g.passages)
 	for i, claim := range claims[:sentences] {
 		f := findings[i]
 		if sentences == 1 {
-			f = restOnFacts(claim, draft.Short, f, findings[sentences:], sourcesOf(g.passages))
+			f = restOnFacts(claim, draft.Short, f, claims[sentences:], findings[sentences:], sources)
+		}
+		if missing := verify.Mismatch(verify.Claim{Text: draft.Short, Given: g.Question}, sources, f.Quotes); sentences == 1 && missing != "" {
+			f.Verdict, f.Support, f.Reason = verify.Unsupported, 0, "the source does not say "+missing
 		}
 		// A true sentence can still answer another question than the one asked.
 		if f.Support = math.Sqrt(f.Support * belief); f.Verdict == verify.Supported && f.Support < 0.5 {
@@ -98,7 +101,7 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 // restOnFacts lets a comparison or a two-hop answer stand on the key facts of its
 // note, which no one window states together. Every such fact must hold in the
 // source, and the sentence may add nothing to them and the question.
-func restOnFacts(claim verify.Claim, short string, own verify.Finding, facts []verify.Finding, sources []verify.Source) verify.Finding {
+func restOnFacts(claim verify.Claim, short string, own verify.Finding, stated []verify.Claim, facts []verify.Finding, sources []verify.Source) verify.Finding {
 	joint := verify.Finding{Verdict: verify.Supported, Support: 1}
 	for _, f := range facts {
 		if f.Verdict != verify.Supported {
@@ -111,17 +114,22 @@ func restOnFacts(claim verify.Claim, short string, own verify.Finding, facts []v
 		return own
 	}
 	joint.Quotes = merged(joint.Quotes)
-	known := claim.Given + " " + verify.Join(sources, joint.Quotes)
-	grounded := verify.Overlap(short, known) == 1 || yesOrNo(short)
-	if len(joint.Quotes) < 2 || !grounded || verify.Mismatch(claim, sources, joint.Quotes) != "" {
+	known := claim.Given + " " + verify.Join(sources, joint.Quotes) + " " + reasoning
+	for _, fact := range stated {
+		known += " " + fact.Text
+	}
+	if len(joint.Quotes) < 2 || verify.Overlap(claim.Text+" "+short, known) < 1 || verify.Mismatch(claim, sources, joint.Quotes) != "" {
 		return own
 	}
 	return joint
 }
 
-func yesOrNo(short string) bool {
-	return slices.Contains([]string{"yes", "no", "是", "否", "不是", "是的"}, strings.ToLower(short))
-}
+// reasoning holds the words that a conclusion may use besides those of its facts.
+const reasoning = `yes no not so and but or while whereas because therefore thus both neither nor only also too
+	a an the that this these it its he she his her they their who which whose is are was were be been has have had do does did
+	of in on at to for from by with as than same different common share more less fewer most least
+	earlier later before after first last older younger longer shorter larger smaller higher lower
+	是 否 不 的 了 和 与 而 但 都 也 在 比 更 较 早 晚 多 少 大 小 长 短 高 低 因 为 所 以 此 相 同`
 
 // merged joins the quotes that overlap, and keeps their order.
 func merged(quotes []verify.Quote) (out []verify.Quote) {

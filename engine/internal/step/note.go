@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
 )
 
@@ -14,21 +15,23 @@ const (
 	noteLines  = 5
 )
 
-// Note has the generator write down the facts that matter, after the
-// annotations of the passages that were kept.
+// Note has the generator write down the facts that matter, after any annotations
+// that there are. Those still to be written share its steps, and so are nearly free.
 func (g *Reading) Note(ctx context.Context) error {
 	defer g.begin(StageNote)()
 	for i, p := range g.passages {
-		if p.Kept {
+		if p.Annotation != "" {
 			g.data.Kept = append(g.data.Kept, p.shown(i+1))
 		}
 	}
 	request := g.request("notes")
 	request.Max, request.Stop = noteTokens, []string{"\nAnswer", "\n\n", "\nSearch", "\nShort"}
-	replies, err := g.generate(ctx, models.Generator, request)
+	others, annotate := annotations(g.passages, g.forks)
+	replies, err := g.generate(ctx, models.Generator, append([]lm.Request{request}, others...)...)
 	if err != nil {
 		return err
 	}
+	annotate(replies[1:])
 	lines := strings.Split("["+strings.TrimSpace(replies[0].Text), "\n") // the cue ends with the bracket
 	if replies[0].Cut && len(lines) > 1 {
 		lines = lines[:len(lines)-1]

@@ -18,6 +18,17 @@ const (
 	Naive  = "naive"  // one prompt, and only the short answer
 )
 
+// lastCues gives each conversation's longest cue, and the most tokens that are
+// written on the way to it.
+var lastCues = map[string]struct {
+	cue     string
+	written int
+}{
+	Noted:  {"check", 2*keptPassages*(annotationTokens+16) + noteTokens + proseTokens + shortTokens},
+	Direct: {"check", proseTokens + shortTokens},
+	Naive:  {"answer", shortTokens},
+}
+
 // Reading is one prompt with a round's passages in it. Scores, annotations, the
 // note, the answer and its check all fork from that prompt.
 type Reading struct {
@@ -45,18 +56,18 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 		return nil, err
 	}
 	g := &Reading{Run: r, Round: round, passages: append([]*Passage(nil), passages...), name: name}
-	reply := map[string]int{Naive: shortTokens, Direct: proseTokens + shortTokens + 64, Noted: noteTokens + proseTokens + shortTokens + 192}[name]
+	last := lastCues[name]
 	for {
 		g.data = prompt.Data{Question: r.Question, Passages: numbered(g.passages)}
-		room, err := model.Room(g.request("answer").Prompt)
+		room, err := model.Room(g.request(last.cue).Prompt)
 		if err != nil {
 			return nil, err
 		}
-		if room >= reply {
+		if room >= last.written {
 			break
 		}
 		if len(g.passages) <= 1 {
-			return nil, fmt.Errorf("%w: with one passage it is %d tokens over; ask a shorter question", lm.ErrTooLong, reply-room)
+			return nil, fmt.Errorf("%w: with one passage it is %d tokens over; ask a shorter question", lm.ErrTooLong, last.written-room)
 		}
 		g.dropWorst()
 	}

@@ -16,35 +16,50 @@ const (
 	keptPassages     = 3
 )
 
-// Rerank is the joint form of verbal reranking: the generator scores and
-// annotates passages that it has read together.
+// forks returns the request that has the reranker carry on from a cue, "score" or
+// "annotation", about the i'th passage.
+type forks func(i int, cue string) lm.Request
+
+func (g *Reading) forks(i int, cue string) lm.Request {
+	data := g.data
+	data.Passage = g.passages[i].shown(i + 1)
+	return prompt.Request(g.name, cue, data)
+}
+
+// Rerank is the joint form of verbal reranking: the generator scores passages
+// that it has read together. Their annotations are written beside the Note.
 func (g *Reading) Rerank(ctx context.Context) error {
-	return g.rerank(ctx, g.Round, g.passages, func(i int, cue string) lm.Request {
-		data := g.data
-		data.Passage = g.passages[i].shown(i + 1)
-		return prompt.Request(g.name, cue, data)
-	})
+	defer g.begin(StageRerank)()
+	return g.score(ctx, g.Round, g.passages, g.forks)
 }
 
 // RerankPointwise has the reranker read each passage alone, after the round's
-// query.
+// query, score it and, if it is kept, annotate it.
 func (r *Run) RerankPointwise(ctx context.Context, round *Round) error {
-	return r.rerank(ctx, round, round.Passages, func(i int, cue string) lm.Request {
+	defer r.begin(StageRerank)()
+	fork := func(i int, cue string) lm.Request {
 		return prompt.Request("pointwise", cue, prompt.Data{Question: round.Query, Passage: round.Passages[i].shown(1)})
-	})
+	}
+	if err := r.score(ctx, round, round.Passages, fork); err != nil {
+		return err
+	}
+	requests, annotate := annotations(round.Passages, fork)
+	replies, err := r.generate(ctx, models.Reranker, requests...)
+	annotate(replies)
+	r.Emit(Event{Stage: StageRerank, Round: round})
+	return err
 }
 
-// rerank scores the passages that have no score yet, keeps the best, and has
-// those annotated. Each of the two is one batch.
-func (r *Run) rerank(ctx context.Context, round *Round, passages []*Passage, request func(i int, cue string) lm.Request) error {
-	defer r.begin(StageRerank)()
+// score scores the passages that have no score yet, in one batch, and keeps the
+// best of them.
+func (r *Run) score(ctx context.Context, round *Round, passages []*Passage, fork forks) error {
 	var scored []*Passage
 	var requests []lm.Request
 	for i, p := range passages {
 		if p.Verbal == 0 {
-			score := request(i, "score")
-			score.Choices = []string{"1", "2", "3", "4", "5"}
-			scored, requests = append(scored, p), append(requests, score)
+			request := fork(i, "score")
+			request.Choices = []string{"1", "2", "3", "4", "5"}
+			scored, requests = append(scored, p), append(requests, request)
 		}
 	}
 	replies, err := r.generate(ctx, models.Reranker, requests...)
@@ -59,26 +74,28 @@ func (r *Run) rerank(ctx context.Context, round *Round, passages []*Passage, req
 		}
 	}
 	keep(scored)
-
-	var annotated []*Passage
-	requests = nil
-	for i, p := range passages {
-		if p.Kept && p.Annotation == "" {
-			annotation := request(i, "annotation")
-			annotation.Max, annotation.Stop = annotationTokens, []string{"\n"}
-			annotated, requests = append(annotated, p), append(requests, annotation)
-		}
-	}
-	if replies, err = r.generate(ctx, models.Reranker, requests...); err != nil {
-		return err
-	}
-	for i, reply := range replies {
-		if annotated[i].Annotation = strings.TrimSpace(reply.Text); reply.Cut {
-			annotated[i].Annotation += "…"
-		}
-	}
 	r.Emit(Event{Stage: StageRerank, Round: round})
 	return nil
+}
+
+// annotations returns a request for each kept passage that lacks an annotation,
+// and the function that takes their replies.
+func annotations(passages []*Passage, fork forks) (requests []lm.Request, annotate func([]lm.Reply)) {
+	var waiting []*Passage
+	for i, p := range passages {
+		if p.Kept && p.Annotation == "" {
+			request := fork(i, "annotation")
+			request.Max, request.Stop = annotationTokens, []string{"\n"}
+			waiting, requests = append(waiting, p), append(requests, request)
+		}
+	}
+	return requests, func(replies []lm.Reply) {
+		for i, reply := range replies {
+			if waiting[i].Annotation = strings.TrimSpace(reply.Text); reply.Cut {
+				waiting[i].Annotation += "…"
+			}
+		}
+	}
 }
 
 // relevance blends the verbal score with the cross-encoder's, which tells
