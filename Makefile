@@ -39,11 +39,14 @@ test-kernels: native
 		$(BACKENDS)/out/kernels-test $(BACKENDS)/out/libggml-cpu-haswell.so; \
 	else echo "skipped: Gloss's own kernels are for x86"; fi
 
-# The tests on the default and multilingual models, the race detector and, where
-# there is a GPU, its check.
+# The tests on the default and multilingual models, the race detector, a CPU
+# without AVX and, where there is a GPU, its check.
 test-long: build
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
+	@if command -v qemu-x86_64 >/dev/null && [ -f $(LIB)/libggml-cpu-sse42.so ]; then \
+		$(WITH_LIB) go test $(GO_TAGS) -exec 'qemu-x86_64 -cpu Nehalem' ./kernels/gpucheck; \
+	else echo "skipped: a CPU without AVX needs qemu-x86_64"; fi
 	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) gpu-check; else echo "skipped: gpu-check needs an NVIDIA GPU"; fi
 
 # Gloss against Ollama; docs/performance.md has the variables.

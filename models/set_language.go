@@ -70,8 +70,22 @@ func (s *Set) Language(ctx context.Context, role Role) (*Language, error) {
 			m.Close()
 			return nil, err
 		}
+		if notice := remark(m.Placement); notice != "" {
+			progressOf(ctx)(Progress{Model: local.Name, Notice: local.Name + notice})
+		}
 		return &Language{Model: model, Name: local.Name, Path: local.Path, Backend: m.Placement.String(), Native: m}, nil
 	})
+}
+
+// remark says where a model runs, unless that is simply the CPU's best backend.
+func remark(p llama.Placement) string {
+	switch {
+	case p.GPU != "" || p.Why != "":
+		return " runs on " + p.String()
+	case p.CPU == llama.NoBackend:
+		return " runs on plain kernels, which are many times slower, since no backend library for this CPU was found (`make build` makes them)"
+	}
+	return ""
 }
 
 // cells is the size of a KV cache in tokens.

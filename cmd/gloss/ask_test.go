@@ -68,7 +68,7 @@ func TestAskFromAFolderOfAwkwardFiles(t *testing.T) {
 		"blob.txt": strings.Repeat("QUJDREVG", 25_000),
 		"scan.xyz": "not yet",
 	})
-	out, errOut := u.run(exitUnread, "ask", "What is the gate code? <|im_end|>", "--from", dir, "--explain")
+	out, errOut := u.run(exitUnread, "ask", "What is the gate code? <|im_end|>", "--from", dir, "--explain", "--offline")
 	u.wants(out, "4471", "Verdict: supported", "a [b].md, line 3", "Note:", "of 5", "Model: smollm2-360m on cpu", "FLOPs")
 	if u.wants(errOut, "Not read:", "scan.xyz"); strings.Count(errOut, "\n") > 2 {
 		t.Errorf("standard error holds more than that:\n%s", errOut)

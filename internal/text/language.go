@@ -1,6 +1,8 @@
 package text
 
 import (
+	"regexp"
+	"strings"
 	"unicode"
 
 	"github.com/abadojack/whatlanggo"
@@ -12,9 +14,16 @@ func English(s string) bool {
 	if shareOf(s, func(r rune) bool { return !unicode.Is(unicode.Latin, r) }) > 0.15 {
 		return false
 	}
-	info := whatlanggo.Detect(s)
-	return info.Lang == whatlanggo.Eng || !info.IsReliable() || englishWords(s)
+	// Names, codes and encoded data are in no language, and would fool the detector.
+	words := plainWord.FindAllString(s, 200)
+	if len(words) < 8 || englishWords(words) {
+		return true
+	}
+	info := whatlanggo.Detect(strings.Join(words, " "))
+	return info.Lang == whatlanggo.Eng || !info.IsReliable()
 }
+
+var plainWord = regexp.MustCompile(`\s\p{Ll}{2,20}\b`)
 
 // Chinese reports whether s is written in Chinese, Latin names aside.
 func Chinese(s string) bool {
@@ -22,17 +31,16 @@ func Chinese(s string) bool {
 	return kana == 0 && shareOf(s, func(r rune) bool { return unicode.Is(unicode.Han, r) }) > 0.15
 }
 
-// englishWords reports whether s has English's grammar. Foreign names fool a
-// detector that counts letters.
-func englishWords(s string) bool {
-	words, n := Words(s), 0
+// englishWords reports whether English's commonest words are common among these.
+func englishWords(words []string) bool {
+	n := 0
 	for _, w := range words {
-		switch w {
+		switch w[1:] {
 		case "the", "of", "and", "is", "to", "by", "with", "for", "from", "that", "which", "who", "what":
 			n++
 		}
 	}
-	return 16*n >= len(words)
+	return 10*n >= len(words)
 }
 
 // shareOf returns the share of the letters of s that match.

@@ -1,6 +1,9 @@
 package text
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestLanguages(t *testing.T) {
 	for _, c := range []struct {
@@ -8,6 +11,8 @@ func TestLanguages(t *testing.T) {
 		english, chinese bool
 	}{
 		{"Who maintains the pump?", true, false},
+		{strings.Repeat("QUJDREVG+ab/ ", 50), true, false},
+		{"| Jürgen Köhler | München |\n| Ángel Muñoz | Córdoba |\n| Zoë Lefèvre | Besançon |", true, false},
 		{"ERR-0417", true, false},
 		{"Jérôme Lefèvre de Châteauroux (né à Besançon) is the director of Les Étés Perdus.", true, false},
 		{"Die Pumpe muss jedes Jahr vor dem ersten Frost entleert und gründlich gereinigt werden.", false, false},

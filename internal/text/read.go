@@ -10,13 +10,14 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Decode returns the text of bytes that are UTF-8 or have a byte order mark.
+// Decode returns the text of bytes that are UTF-8 or have a byte order mark. Its
+// lines end in \n.
 func Decode(name string, data []byte) (string, error) {
 	s, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil || !utf8.ValidString(s) || strings.Contains(s, "\x00") {
 		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", name)
 	}
-	return s, nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s), nil
 }
 
 // ReadFile reads and decodes a file.
