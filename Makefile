@@ -1,10 +1,11 @@
+.DEFAULT_GOAL := build
 PREFIX ?= /usr/local
 LIB ?= lib/gloss
 CLANG_FORMAT ?= clang-format-14
 GO_TAGS := -tags ORT
 
 # Tests and benchmarks run from temporary folders, away from the libraries.
-WITH_LIB := GLOSS_LIB='$(abspath $(LIB))'
+WITH_LIB := GLOSS_LIB="$$(cd $(LIB) && pwd)"
 
 .PHONY: build tools demo install test test-kernels test-long bench lint clean
 
@@ -22,16 +23,18 @@ demo: tools
 	@$(MAKE) --no-print-directory build
 	@sh examples/demo.sh
 
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 install: build
-	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/lib'
-	rm -rf '$(DESTDIR)$(PREFIX)/lib/gloss'
-	cp -RP $(LIB) '$(DESTDIR)$(PREFIX)/lib/gloss'
-	install bin/gloss '$(DESTDIR)$(PREFIX)/bin/gloss'
+	mkdir -p '$(ROOT)/bin' '$(ROOT)/lib'
+	rm -rf '$(ROOT)/lib/gloss.new' && cp -RP $(LIB) '$(ROOT)/lib/gloss.new'
+	rm -rf '$(ROOT)/lib/gloss' && mv '$(ROOT)/lib/gloss.new' '$(ROOT)/lib/gloss'
+	install bin/gloss '$(ROOT)/bin/gloss'
 
 # One package at a time, since each model's threads want all the cores.
 test: build test-kernels
 	bin/gloss models pull --profile tiny
-	$(WITH_LIB) go test $(GO_TAGS) -p 1 ./...
+	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 25m ./...
+	@echo "skipped: the tests on the default and multilingual models, which 'make test-long' runs"
 
 test-kernels: native
 	@if [ -f $(LIB)/libggml-cpu-haswell.so ]; then \
@@ -56,7 +59,7 @@ bench: build
 	@sh bench/ollama.sh '$(DOCUMENTS)' '$(QUESTIONS)' $(BENCH)
 
 lint:
-	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	@unformatted=$$(git ls-files -co --exclude-standard '*.go' | xargs gofmt -l); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet $(GO_TAGS) ./...
 	go vet ./...
 	go tool staticcheck $(GO_TAGS) ./...

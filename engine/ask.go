@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,11 +79,11 @@ func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
 	}
 	defer end()
 
-	// A search of one word shows at once whether the index and scope are usable.
-	// Only then is a download of gigabytes worth starting.
+	// Loading may mean a download of gigabytes, so first see that there is
+	// something to read.
 	view := e.view(req.Scope)
-	if _, err := view.Search(ctx, index.Query{Text: "gloss", K: 1, Mode: index.Keyword}); err != nil {
-		return nil, err
+	if counts, err := view.Count(ctx); err != nil || counts.Passages == 0 {
+		return nil, cmp.Or(err, index.ErrEmpty)
 	}
 	c.preload(ctx)
 

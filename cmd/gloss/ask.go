@@ -70,7 +70,11 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 		if err != nil {
 			return err
 		}
-		unread = a.reportSkipped(added.Skipped)
+		const listed = 10 // they would be listed again with every question
+		unread = a.reportSkipped(added.Skipped[:min(listed, len(added.Skipped))])
+		if more := len(added.Skipped) - listed; more > 0 {
+			a.progress.say("Not read: %d more; `gloss add` names them all.", more)
+		}
 		if added.Added+added.Updated+added.Unchanged == 0 {
 			return fmt.Errorf("no document could be read from %s", strings.Join(o.from, ", "))
 		}

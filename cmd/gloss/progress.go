@@ -18,7 +18,7 @@ import (
 var doing = map[string]string{
 	"retrieve": "searching", "shortlist": "choosing passages", "rerank": "reading and scoring the passages",
 	"note": "taking notes", "answer": "answering", "judge": "checking against the source", "rewrite": "looking for what is missing",
-	"waiting": "waiting for another gloss process", "linking": "linking vectors",
+	"load": "waiting for the model", "waiting": "waiting for another gloss process", "linking": "linking vectors",
 }
 
 // progress shows events on standard error. A terminal gets one line that is

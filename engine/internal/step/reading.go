@@ -51,6 +51,7 @@ func (r *Run) NewRound(query string, shortlist, others []*Passage) *Round {
 // Read puts passages before the generator. If they leave too little of the
 // context to reply in, the lowest-ranked go, whole, and the round says so.
 func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*Passage) (*Reading, error) {
+	r.Emit(Event{Stage: StageLoad})
 	model, err := r.Models.Language(ctx, models.Generator)
 	if err != nil {
 		return nil, err

@@ -124,11 +124,5 @@ func sequence(t tokenizer.Template, texts ...[]uint32) onnx.Sequence {
 	return onnx.Sequence{IDs: ids, Types: types}
 }
 
-// Readable returns the share of text's letters that the tokenizer knows, and 1
-// if it has none. A low share shows that the model cannot read the text. A high
-// one does not show that it can: English vocabularies spell out Cyrillic, and
-// DeBERTa-v3's has most Chinese characters too.
-func (e *encoder) Readable(text string) float64 { return e.tokenizer.Readable(text) }
-
 // Close waits for a running batch and frees the model. Later calls do nothing.
 func (e *encoder) Close() error { return e.model.Close() }

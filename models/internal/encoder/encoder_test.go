@@ -159,9 +159,6 @@ func TestJudge(t *testing.T) {
 			t.Errorf("%+v: got %+v, want %+v", c, got, want)
 		}
 	}
-	if got := j.Readable("a 水"); got != 0.5 {
-		t.Errorf("readable: %v", got)
-	}
 }
 
 func TestWrongKinds(t *testing.T) {

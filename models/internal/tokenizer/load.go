@@ -74,9 +74,9 @@ func (f *file) build() (t *Tokenizer, err error) {
 	t = new(Tokenizer)
 	switch m := f.Model; {
 	case m.Type == "WordPiece" && f.PreTokenizer.has("BertPreTokenizer", "WhitespaceSplit"):
-		t.model, t.unknown, err = newWordPiece(m)
+		t.model, err = newWordPiece(m)
 	case m.Type == "Unigram" && f.PreTokenizer.has("Metaspace", "WhitespaceSplit"):
-		t.model, t.unknown, err = newUnigram(m)
+		t.model, err = newUnigram(m)
 	default:
 		err = fmt.Errorf("a tokenizer of type %q with the pre-tokenizer %q is not supported", m.Type, f.PreTokenizer.Type)
 	}

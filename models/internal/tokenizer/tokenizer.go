@@ -11,7 +11,6 @@ package tokenizer
 import (
 	"iter"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -22,7 +21,6 @@ type Tokenizer struct {
 
 	normalizers []func(string) string
 	model       model
-	unknown     uint32
 }
 
 // A token is an id and the normalised text that it stands for.
@@ -56,23 +54,6 @@ func (t *Tokenizer) Count(text string) int {
 		n++
 	}
 	return n
-}
-
-// Readable returns the share of text's letters that are not lost in the unknown
-// token, and 1 if it has none.
-func (t *Tokenizer) Readable(text string) float64 {
-	letters, lost := 0, 0
-	for tok := range t.tokens(text) {
-		for _, r := range tok.text {
-			if unicode.IsLetter(r) {
-				letters++
-				if tok.id == t.unknown {
-					lost++
-				}
-			}
-		}
-	}
-	return 1 - float64(lost)/float64(max(letters, 1))
 }
 
 func (t *Tokenizer) tokens(text string) iter.Seq[token] {

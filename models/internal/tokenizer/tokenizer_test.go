@@ -137,14 +137,6 @@ func TestTemplates(t *testing.T) {
 	}
 }
 
-func TestReadable(t *testing.T) {
-	w, u := both(t)
-	got := []float64{w.Readable("pumps 水, 泵泵 12"), w.Readable("12 %"), u.Readable("a泵泵泵")}
-	if want := []float64{0.75, 1, 0.25}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestBadFiles(t *testing.T) {
 	for _, c := range []struct{ json, old, new, want string }{
 		{wordPieceJSON, `"WordPiece"`, `"BPE"`, `"BPE"`},

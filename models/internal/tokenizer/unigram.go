@@ -21,14 +21,14 @@ type unigram struct {
 	unknownScore float64
 }
 
-func newUnigram(spec modelSpec) (model, uint32, error) {
+func newUnigram(spec modelSpec) (model, error) {
 	if spec.UnknownID == nil || int(*spec.UnknownID) >= len(spec.Vocab.scores) {
-		return nil, 0, errors.New("the vocabulary lacks scores or an unknown token")
+		return nil, errors.New("the vocabulary lacks scores or an unknown token")
 	}
 	if spec.ByteFallback {
-		return nil, 0, errors.New("falling back to bytes is not supported")
+		return nil, errors.New("falling back to bytes is not supported")
 	}
-	return &unigram{spec.Vocab, *spec.UnknownID, slices.Min(spec.Vocab.scores) - unknownPenalty}, *spec.UnknownID, nil
+	return &unigram{spec.Vocab, *spec.UnknownID, slices.Min(spec.Vocab.scores) - unknownPenalty}, nil
 }
 
 func (u *unigram) split(text string) (tokens []token) {

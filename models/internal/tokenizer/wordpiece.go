@@ -17,12 +17,12 @@ type wordPiece struct {
 	maxWord int    // a word of more characters is unknown
 }
 
-func newWordPiece(spec modelSpec) (model, uint32, error) {
+func newWordPiece(spec modelSpec) (model, error) {
 	unknown, ok := spec.Vocab.ids[spec.UnknownToken]
 	if !ok {
-		return nil, 0, fmt.Errorf("the vocabulary lacks its unknown token, %q", spec.UnknownToken)
+		return nil, fmt.Errorf("the vocabulary lacks its unknown token, %q", spec.UnknownToken)
 	}
-	return &wordPiece{spec.Vocab, unknown, spec.Prefix, cmp.Or(spec.MaxWord, 100)}, unknown, nil
+	return &wordPiece{spec.Vocab, unknown, spec.Prefix, cmp.Or(spec.MaxWord, 100)}, nil
 }
 
 func (w *wordPiece) split(text string) (tokens []token) {
