@@ -13,7 +13,7 @@ func TestCatalogueIsPinned(t *testing.T) {
 			t.Errorf("%s is listed twice, or lacks a commit, a licence or a size", e.Name)
 		}
 		seen[e.Name] = true
-		if _, ok := ggufTypes[e.Quant]; !(ok && e.Role == Generator || e.Quant == defaultQuant[e.Role]) {
+		if _, ok := ggufTypes[e.Quant]; !(ok && e.Role == Generator || e.Quant == defaultQuant[e.Role] || e.Role == CrossEncoder && e.Quant == "f32") {
 			t.Errorf("%s: a %s cannot be %s", e.Name, e.Role, e.Quant)
 		}
 		for _, f := range e.Files {

@@ -20,7 +20,7 @@ func options() llama.Options {
 	return llama.Options{LibDir: os.Getenv("GLOSS_LIB"), Device: llama.CPU, Threads: cpu.Cores(), Cells: 1024}
 }
 
-func load(t *testing.T, path string, o llama.Options) *llama.Model {
+func load(t testing.TB, path string, o llama.Options) *llama.Model {
 	t.Helper()
 	m, err := llama.Load(t.Context(), path, o)
 	if err != nil {
