@@ -1,0 +1,160 @@
+package content
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// groupTokens is about how many tokens of a table stand under one copy of its header.
+const groupTokens = 190
+
+// A Row is one row of a table. A cell that is merged across columns holds its text
+// in the first of them; one that is merged down holds it in every row.
+type Row struct {
+	Cells []string
+	// N, if not 0, is the number by which a person finds the row. It is added to
+	// the place of the last Mark, as in "sheet Costs, row 12".
+	N int
+}
+
+// Table writes a table. Empty rows and columns are left out. Title rows become
+// text above it, and the row after them is its header.
+func (b *Builder) Table(rows []Row) {
+	rows, width := trimmed(rows)
+	if len(rows) == 0 {
+		return
+	}
+	b.endList()
+	var under Mark
+	if n := len(b.marks); n > 0 {
+		under = b.marks[n-1]
+	}
+	lines := make([]Line, len(rows))
+	for i, row := range rows {
+		if lines[i].Text = "| " + strings.Join(row.Cells, " | ") + " |\n"; row.N > 0 {
+			lines[i].Mark = &Mark{Page: under.Page, Place: under.Place, Unit: "row", N: row.N}
+		}
+	}
+	header := headerOf(rows, width)
+	for i, row := range rows[:header] {
+		if lines[i].Mark != nil {
+			b.Mark(*lines[i].Mark)
+		}
+		b.Paragraph(OneLine(strings.Join(row.Cells, " ")))
+	}
+	// A title says what the rows are about, so it labels each of their passages.
+	b.endSection(false)
+	above := len(b.open)
+	if header > 0 {
+		if title := OneLine(strings.Join(rows[0].Cells, " ")); len(title) <= MaxHeading {
+			b.open = append(b.open, heading{text: title})
+		}
+	}
+	b.SourceTable(lines[header], lines[header+1:])
+	b.open = b.open[:above]
+	b.Skip("\n")
+	if rows[0].N > 0 {
+		b.Mark(under)
+	}
+}
+
+// A Line is the text of a row, with its line break, and where it stands if that
+// is not the place of the last Mark.
+type Line struct {
+	Text string
+	Mark *Mark
+}
+
+// SourceTable writes rows in groups that each fit a passage, with the header above each.
+func (b *Builder) SourceTable(header Line, rows []Line) {
+	b.endSection(false)
+	for first := true; first || len(rows) > 0; first = false {
+		size, n := tokens(header.Text), 0
+		for ; n < len(rows); n++ {
+			if size += tokens(rows[n].Text); size > groupTokens && n > 0 {
+				break
+			}
+		}
+		if !first {
+			b.Skip("\n")
+			header.Mark = rows[0].Mark // a passage is looked for at its first row
+		}
+		if header.Mark != nil {
+			b.Mark(*header.Mark)
+		}
+		b.text.WriteString(header.Text)
+		for i, row := range rows[:n] {
+			if row.Mark != nil && (i == 0 || row.Mark.N != rows[i-1].Mark.N+1) {
+				b.Mark(*row.Mark)
+			}
+			b.text.WriteString(row.Text)
+		}
+		b.endSection(true)
+		rows = rows[n:]
+	}
+}
+
+// trimmed returns tidy copies of the rows that hold anything, without the columns that hold nothing.
+func trimmed(rows []Row) (out []Row, width int) {
+	var used []bool
+	for _, row := range rows {
+		for i, cell := range row.Cells {
+			if strings.TrimSpace(cell) != "" {
+				used = append(used, make([]bool, max(0, i+1-len(used)))...)
+				used[i] = true
+			}
+		}
+	}
+	for _, row := range rows {
+		var cells []string
+		for i, cell := range row.Cells[:min(len(row.Cells), len(used))] {
+			if used[i] {
+				cells = append(cells, strings.ReplaceAll(OneLine(Tidy(cell)), "|", `\|`))
+			}
+		}
+		for len(cells) > 0 && cells[len(cells)-1] == "" {
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) > 0 {
+			out, width = append(out, Row{cells, row.N}), max(width, filled(cells))
+		}
+	}
+	return out, width
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// headerOf returns the index of the first row that fills enough columns to be a header.
+func headerOf(rows []Row, width int) int {
+	const mostTitles = 12
+	return max(0, slices.IndexFunc(rows[:min(len(rows)-1, mostTitles+1)], func(r Row) bool {
+		n := filled(r.Cells)
+		return n >= min(width, 2) && 2*n > width-1
+	}))
+}
+
+// tokens estimates what a word-piece tokenizer makes of a row, where digits and marks are dear.
+func tokens(s string) int {
+	twelfths := 0
+	for _, r := range s {
+		switch {
+		case r == ' ' || r == '-':
+			twelfths++
+		case unicode.IsDigit(r):
+			twelfths += 6
+		case unicode.IsLetter(r) && r < 0x0e00:
+			twelfths += 3
+		default:
+			twelfths += 12
+		}
+	}
+	return twelfths / 12
+}
