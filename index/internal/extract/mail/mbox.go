@@ -1,0 +1,106 @@
+package mail
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+)
+
+// maxNamed is how many problems of one reason are named in a mailbox. The rest are counted.
+const maxNamed = 20
+
+// ReadMbox reads a mailbox as one document for each message.
+func ReadMbox(ctx context.Context, src content.Source) content.Result {
+	var all content.Result
+	var unnamed []content.Problem // the first of each reason
+	counts, ids := map[content.Reason]int{}, map[string]bool{}
+	entries := split(withLineFeeds(src.Data))
+	for i, e := range entries {
+		name := fmt.Sprintf("message %d", i+1)
+		r, err := readMessage(ctx, src, unescape(e.data))
+		if err != nil && len(entries) == 1 {
+			return content.Broken("mbox", errors.New("it holds no message")).Result()
+		} else if err != nil {
+			r.Problems = []content.Problem{{Reason: content.BadRecord, Cause: err.Error(), Remedy: "mend or remove it, or export the mailbox again"}}
+		}
+		for _, p := range r.Problems {
+			if counts[p.Reason]++; counts[p.Reason] <= maxNamed {
+				p.Cause = fmt.Sprintf("%s (line %d): %s", name, e.line, p.Cause)
+				all.Problems = append(all.Problems, p)
+			} else if counts[p.Reason] == maxNamed+1 {
+				unnamed = append(unnamed, p)
+			}
+		}
+		for _, d := range r.Documents {
+			if values := d.Fields["message-id"]; len(values) > 0 {
+				d.ID = strings.Trim(values[len(values)-1], "<>")
+			}
+			for n := i + 1; d.ID == "" || ids[d.ID]; n += len(entries) {
+				d.ID = fmt.Sprintf("message-%d", n)
+			}
+			ids[d.ID], d.Line = true, e.line
+			for j, m := range d.Marks {
+				d.Marks[j].Place = strings.TrimSuffix(name+", "+m.Place, ", ")
+			}
+			all.Documents = append(all.Documents, d)
+		}
+		all.OCRPages += r.OCRPages
+		all.Encoding = cmp.Or(all.Encoding, r.Encoding)
+		src.Step(i+1, len(entries))
+	}
+	for _, p := range unnamed {
+		p.Cause = fmt.Sprintf("%d more like this: %s", counts[p.Reason]-maxNamed, p.Cause)
+		all.Problems = append(all.Problems, p)
+	}
+	return all
+}
+
+// An entry is a message in a mailbox.
+type entry struct {
+	line int    // of its separator
+	data []byte // after its separator
+}
+
+var (
+	// separator is "From", a sender and a time, as in "From a@b.example Mon Jan  2 15:04:05 2006".
+	separator = regexp.MustCompile(`^From (?:\S+(?: at \S+)?|".*"\S*)? +[A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d+|\d+ [A-Z][a-z]{2} \d{4}) +\d+:\d\d(?::\d\d)?(?: +(?:[+-]?\d{4}|[A-Z]{1,5})){0,3}\s*$`)
+	// usualHeader tells a separator of another form from a sentence.
+	usualHeader = regexp.MustCompile(`(?i)^(?:return-path|received|delivered-to|message-id|mime-version|x-[\w-]+):|^from:.*@`)
+	escaped     = regexp.MustCompile(`(?m)^>(>*From )`)
+)
+
+func split(data []byte) (entries []entry) {
+	at, start, n, first, afterEmpty := 0, 0, 0, 0, true
+	end := func() {
+		if first > 0 || len(bytes.TrimSpace(data[start:at])) > 0 {
+			entries = append(entries, entry{max(first, 1), data[start:at]})
+		}
+	}
+	for line := range bytes.Lines(data) {
+		n++
+		if rest := data[at+len(line):]; bytes.HasPrefix(line, []byte("From ")) {
+			next, _, _ := bytes.Cut(rest, []byte("\n"))
+			if n == 1 || separator.Match(line) && (afterEmpty || headerLine.Match(next)) || afterEmpty && usualHeader.Match(next) {
+				end()
+				start, first = at+len(line), n
+			}
+		}
+		at, afterEmpty = at+len(line), len(bytes.TrimSpace(line)) == 0
+	}
+	end()
+	return entries
+}
+
+// unescape takes away the ">" that a mailbox puts before a line which begins with "From ".
+func unescape(data []byte) []byte {
+	if !bytes.Contains(data, []byte(">From ")) {
+		return data
+	}
+	return escaped.ReplaceAll(data, []byte("$1"))
+}

@@ -1,0 +1,143 @@
+package sheet
+
+import (
+	"bytes"
+	"encoding/xml"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
+)
+
+// A layout is what excelize's stream of rows leaves out. Its other ways to ask
+// allocate every cell up to the last one, and the stream passes over damage.
+type layout struct {
+	merges     []merge
+	uncomputed []string // cells with a formula and no result
+}
+
+func layoutOf(sheet []byte) (l layout, err error) {
+	var cell xml.StartElement
+	var inValue, formula, value bool
+	for d := decoder(sheet); ; {
+		token, err := d.Token()
+		if err == io.EOF {
+			return l, nil
+		} else if err != nil {
+			return l, err
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			switch inValue = t.Name.Local == "v"; t.Name.Local {
+			case "c":
+				cell, formula, value = t, false, false
+			case "f":
+				formula = true
+			case "v", "is":
+				value = t.Name.Local == "is" || attribute(cell, "t") == "str" // text may be empty
+			case "mergeCell":
+				from, to, _ := strings.Cut(attribute(t, "ref"), ":")
+				left, top, errFrom := excelize.CellNameToCoordinates(from)
+				right, bottom, errTo := excelize.CellNameToCoordinates(to)
+				if errFrom == nil && errTo == nil {
+					l.merges = append(l.merges, merge{left, top, right, bottom})
+				}
+			}
+		case xml.CharData:
+			value = value || inValue
+		case xml.EndElement:
+			if inValue = false; t.Name.Local == "c" && formula && !value {
+				l.uncomputed = append(l.uncomputed, attribute(cell, "r"))
+			}
+		}
+	}
+}
+
+// textBoxes returns the text of the shapes that are drawn on a sheet.
+func textBoxes(f *excelize.File, sheet string) (texts []string) {
+	for _, r := range relations(f, sheet) {
+		if path.Base(r.Type) != "drawing" {
+			continue
+		}
+		d := decoder(partOf(f, r.Target))
+		for token, err := d.Token(); err == nil; token, err = d.Token() {
+			var box struct {
+				Paragraphs []struct {
+					Runs []string `xml:"r>t"`
+				} `xml:"p"`
+			}
+			if t, ok := token.(xml.StartElement); !ok || t.Name.Local != "txBody" || d.DecodeElement(&box, &t) != nil {
+				continue
+			}
+			for _, p := range box.Paragraphs {
+				if text := strings.Join(p.Runs, ""); text != "" {
+					texts = append(texts, text)
+				}
+			}
+		}
+	}
+	return texts
+}
+
+// sheetParts returns the name of each sheet's part, by the sheet's name.
+func sheetParts(f *excelize.File) map[string]string {
+	byID, byName := map[string]string{}, map[string]string{}
+	for _, book := range relations(f, "") {
+		if path.Base(book.Type) == "officeDocument" {
+			for _, r := range relations(f, book.Target) {
+				byID[r.ID] = r.Target
+			}
+		}
+	}
+	if f.WorkBook != nil {
+		for _, s := range f.WorkBook.Sheets.Sheet {
+			byName[s.Name] = byID[s.ID]
+		}
+	}
+	return byName
+}
+
+type relation struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
+}
+
+// relations returns what a part points to, with each Target as the name of a part.
+func relations(f *excelize.File, part string) []relation {
+	var list struct{ Relationship []relation }
+	folder, name := path.Split(part)
+	if decoder(partOf(f, folder+"_rels/"+name+".rels")).Decode(&list) != nil {
+		return nil
+	}
+	for i, r := range list.Relationship {
+		if !path.IsAbs(r.Target) {
+			r.Target = path.Join(folder, r.Target)
+		}
+		list.Relationship[i].Target = strings.TrimPrefix(r.Target, "/")
+	}
+	return list.Relationship
+}
+
+func partOf(f *excelize.File, name string) []byte {
+	part, _ := f.Pkg.Load(name)
+	data, _ := part.([]byte)
+	return data
+}
+
+func decoder(data []byte) *xml.Decoder {
+	d := xml.NewDecoder(bytes.NewReader(data))
+	d.CharsetReader = charset.NewReaderLabel
+	return d
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
