@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"bytes"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -23,19 +22,37 @@ type Machine struct {
 
 // measure adds one measurement of each limit.
 func (m *Machine) measure() {
-	const size, passes = 512 << 20, 4 // far past any cache
+	const size = 512 << 20 // far past any cache
 	defer debug.FreeOSMemory()
-	memory := bytes.Repeat([]byte{1}, size)
-	m.Bandwidth = m.Bandwidth.with(m.rate(func(thread int) int64 {
-		own, read := memory[thread*(size/m.Threads):][:size/m.Threads], 0
-		for range passes {
-			read += bytes.Count(own, []byte{1})
-		}
-		return int64(read)
-	}))
+	memory := make([]byte, size)
+	preferHugePages(memory) // as the weights do
+	for i := 0; i < size; i += cacheLine {
+		memory[i] = 1
+	}
+	// How many runs of addresses a core prefetches best depends on the processor.
+	best, share := 0.0, size/m.Threads/cacheLine*cacheLine
+	for _, streams := range []int{1, 2, 4, 8, 16} {
+		best = max(best, m.rate(func(thread int) int64 { return fetch(memory[thread*share:][:share], streams) }))
+	}
+	m.Bandwidth = m.Bandwidth.with(best)
 	if peak := 2 * m.rate(func(int) int64 { return llama.Spin(1 << 27) }); peak > 0 {
 		m.Int8Peak = m.Int8Peak.with(peak)
 	}
+}
+
+const cacheLine = 64
+
+// fetch touches each cache line of memory, in several runs at once, and returns
+// the bytes that were fetched. Each line starts with a 1.
+func fetch(memory []byte, streams int) (fetched int64) {
+	// An odd number of lines, so that the runs do not compete for the same sets of the cache.
+	run := ((len(memory)/streams/cacheLine - 1) | 1) * cacheLine
+	for at := 0; at < run; at += cacheLine {
+		for i := at; i < streams*run; i += run {
+			fetched += int64(memory[i])
+		}
+	}
+	return fetched * cacheLine
 }
 
 // rate runs work on every thread at once, and returns their units in a second.

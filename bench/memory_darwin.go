@@ -14,3 +14,5 @@ func peakMemory() float64 {
 	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return float64(usage.Maxrss)
 }
+
+func preferHugePages([]byte) {}

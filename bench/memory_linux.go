@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"syscall"
 )
 
 // resetPeakMemory starts the count of the maximum resident size anew.
@@ -21,3 +22,6 @@ func peakMemory() float64 {
 	fmt.Sscan(rest, &kilobytes)
 	return kilobytes * 1024
 }
+
+// preferHugePages is a hint, for memory that has not been touched yet.
+func preferHugePages(memory []byte) { _ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) }
