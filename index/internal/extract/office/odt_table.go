@@ -1,0 +1,43 @@
+package office
+
+import "slices"
+
+// table reads a table. Rows and cells may say that they are repeated, and spreadsheets
+// fill a sheet so with a million empty rows, which cost nothing here.
+func (w *writer) table(n *node) []block {
+	var grid [][]cell
+	var aside []block
+	mergedTo := map[int]int{} // by column, the number of the row before which a merge ends
+	number := 0
+	for _, tr := range n.all("table-row") {
+		var row []cell
+		size, column := 0, 0
+		for _, tc := range tr.all("table-cell", "covered-table-cell") {
+			c := cell{merged: tc.name == "covered-table-cell" && number < mergedTo[column]}
+			if tc.name == "table-cell" {
+				c.blocks = w.blocks(tc)
+				mergedTo[column] = number + tc.number("number-rows-spanned", 1)
+			}
+			text, others := flatten(c.blocks)
+			repeats := max(tc.number("number-columns-repeated", 1), 1)
+			if text == "" && !c.merged {
+				aside = append(aside, others...)
+				row = append(row, cell{span: repeats})
+			} else if w.spend(repeats * (len(text) + 4*cellCost)) {
+				row = append(row, slices.Repeat([]cell{c}, repeats)...)
+				size += repeats * (len(text) + 1)
+			}
+			column += repeats
+		}
+		repeats := max(tr.number("number-rows-repeated", 1), 1)
+		number += repeats
+		if size == 0 {
+			continue
+		}
+		if !w.spend(repeats * (size + len(row)*cellCost)) {
+			return nil
+		}
+		grid = append(grid, slices.Repeat([][]cell{row}, repeats)...)
+	}
+	return append(w.tableOf(grid), aside...)
+}
