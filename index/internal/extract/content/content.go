@@ -46,6 +46,8 @@ type Document struct {
 	Title    string // if empty, the file's name is used
 	Text     string // valid UTF-8; lines end in \n
 	Sections []Section
+	// Untitled is set once the file's name has been made the Title.
+	Untitled bool
 	// Marks tie Text to places in the file, in order. With none, its lines are the file's.
 	Marks []Mark
 	// Fields are what a search can filter on: front matter, mail headers, a record's fields.

@@ -1,7 +1,6 @@
 package content
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -19,7 +18,7 @@ type Row struct {
 }
 
 // Table writes a table. Empty rows and columns are left out. Title rows become
-// text above it, and the row after them is its header.
+// text above it, and the row or two after them are its header.
 func (b *Builder) Table(rows []Row) {
 	rows, width := trimmed(rows)
 	if len(rows) == 0 {
@@ -36,7 +35,7 @@ func (b *Builder) Table(rows []Row) {
 			lines[i].Mark = &Mark{Page: under.Page, Place: under.Place, Unit: "row", N: row.N}
 		}
 	}
-	header := headerOf(rows, width)
+	header, body := headerOf(rows, width)
 	for i, row := range rows[:header] {
 		if lines[i].Mark != nil {
 			b.Mark(*lines[i].Mark)
@@ -51,7 +50,10 @@ func (b *Builder) Table(rows []Row) {
 			b.open = append(b.open, heading{text: title})
 		}
 	}
-	b.SourceTable(lines[header], lines[header+1:])
+	for _, line := range lines[header+1 : body] {
+		lines[header].Text += line.Text
+	}
+	b.SourceTable(lines[header], lines[body:])
 	b.open = b.open[:above]
 	b.Skip("\n")
 	if rows[0].N > 0 {
@@ -80,12 +82,15 @@ func (b *Builder) SourceTable(header Line, rows []Line) {
 			b.Skip("\n")
 			header.Mark = rows[0].Mark // a passage is looked for at its first row
 		}
-		if header.Mark != nil {
-			b.Mark(*header.Mark)
+		at := b.Len()
+		for line := range strings.Lines(header.Text) {
+			if header.Mark != nil && (!first || b.Len() == at) {
+				b.Mark(*header.Mark)
+			}
+			b.text.WriteString(line)
 		}
-		b.text.WriteString(header.Text)
 		for i, row := range rows[:n] {
-			if row.Mark != nil && (i == 0 || row.Mark.N != rows[i-1].Mark.N+1) {
+			if row.Mark != nil && (i == 0 || rows[i-1].Mark == nil || row.Mark.N != rows[i-1].Mark.N+1) {
 				b.Mark(*row.Mark)
 			}
 			b.text.WriteString(row.Text)
@@ -121,24 +126,6 @@ func trimmed(rows []Row) (out []Row, width int) {
 		}
 	}
 	return out, width
-}
-
-func filled(cells []string) (n int) {
-	for _, cell := range cells {
-		if cell != "" {
-			n++
-		}
-	}
-	return n
-}
-
-// headerOf returns the index of the first row that fills enough columns to be a header.
-func headerOf(rows []Row, width int) int {
-	const mostTitles = 12
-	return max(0, slices.IndexFunc(rows[:min(len(rows)-1, mostTitles+1)], func(r Row) bool {
-		n := filled(r.Cells)
-		return n >= min(width, 2) && 2*n > width-1
-	}))
 }
 
 // tokens estimates what a word-piece tokenizer makes of a row, where digits and marks are dear.
