@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ var extensions = map[string]string{
 // wordless holds the endings of the media types, and of the file names, that say nothing to a reader.
 var wordless = []string{"pkcs7-signature", "pgp-signature", "pgp-keys", "/applefile", "/x-amp-html", "/watch-html", ".p7s", "signature.asc"}
 
+// plausibleExtension tells ".pdf" from the end of "Minutes 4.3.2024".
+var plausibleExtension = regexp.MustCompile(`^\.\d?[a-z]\w*$`)
+
 func (p part) fileName() string {
 	return cmp.Or(p.parameter("Content-Disposition", "filename"), p.parameter("Content-Type", "name"))
 }
@@ -51,7 +55,7 @@ func (r *reading) attachmentName(p part, n int) string {
 	switch has := strings.ToLower(path.Ext(name)); {
 	case name == "":
 		return fmt.Sprintf("unnamed-%d%s", n, extension)
-	case has == "", extension == ".eml" && has != extension: // a forwarded message is named by its subject
+	case !plausibleExtension.MatchString(has), extension == ".eml" && has != extension: // a forwarded message is named by its subject
 		return name + extension
 	}
 	return name
@@ -79,10 +83,13 @@ func (r *reading) attach(ctx context.Context, b *content.Builder, p part, n int)
 			data = []byte(text)
 		}
 	}
-	nested := r.src.Nested(ctx, name, data)
+	var nested content.Result
+	if len(data) > 0 {
+		nested = r.src.Nested(ctx, name, data)
+	}
 	for _, problem := range nested.Problems {
-		// An empty attachment, or a picture without words, loses nothing.
-		if problem.Reason != content.NoText || !inline && len(data) > 0 {
+		// A picture without words loses nothing.
+		if problem.Reason != content.NoText || !strings.HasPrefix(t, "image/") {
 			r.report(place, problem)
 		}
 	}

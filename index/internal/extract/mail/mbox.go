@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,11 +20,17 @@ const maxNamed = 20
 func ReadMbox(ctx context.Context, src content.Source) content.Result {
 	var all content.Result
 	var unnamed []content.Problem // the first of each reason
-	counts, ids := map[content.Reason]int{}, map[string]bool{}
+	counts, ids, size := map[content.Reason]int{}, idSet{}, 0
 	entries := split(withLineFeeds(src.Data))
 	for i, e := range entries {
 		name := fmt.Sprintf("message %d", i+1)
-		r, err := readMessage(ctx, src, unescape(e.data))
+		if size > content.MaxText {
+			all.Problems = append(all.Problems, *content.Over("%d MiB of text, so %s and those after it were not read", content.MaxText>>20, name))
+			break
+		}
+		one := src
+		one.Step = func(int, int) { src.Step(i, len(entries)) }
+		r, err := readMessage(ctx, one, unescape(e.data))
 		if err != nil && len(entries) == 1 {
 			return content.Broken("mbox", errors.New("it holds no message")).Result()
 		} else if err != nil {
@@ -38,13 +45,8 @@ func ReadMbox(ctx context.Context, src content.Source) content.Result {
 			}
 		}
 		for _, d := range r.Documents {
-			if values := d.Fields["message-id"]; len(values) > 0 {
-				d.ID = strings.Trim(values[len(values)-1], "<>")
-			}
-			for n := i + 1; d.ID == "" || ids[d.ID]; n += len(entries) {
-				d.ID = fmt.Sprintf("message-%d", n)
-			}
-			ids[d.ID], d.Line = true, e.line
+			d.ID, d.Line = ids.next(d, e.data), e.line
+			size += len(d.Text)
 			for j, m := range d.Marks {
 				d.Marks[j].Place = strings.TrimSuffix(name+", "+m.Place, ", ")
 			}
@@ -59,6 +61,27 @@ func ReadMbox(ctx context.Context, src content.Source) content.Result {
 		all.Problems = append(all.Problems, p)
 	}
 	return all
+}
+
+// An idSet counts how often each ID was wanted.
+type idSet map[string]int
+
+// next returns an ID that does not change when other messages come and go: the
+// Message-ID, or else a digest. Copies are numbered.
+func (s idSet) next(d content.Document, data []byte) string {
+	id := ""
+	if values := d.Fields["message-id"]; len(values) > 0 {
+		// With no space in it, an ID cannot be taken for a copy's.
+		id = strings.Trim(strings.ReplaceAll(values[len(values)-1], " ", ""), "<>")
+	}
+	if id == "" {
+		sum := sha256.Sum256(bytes.TrimSpace(data))
+		id = fmt.Sprintf("%x", sum[:8])
+	}
+	if s[id]++; s[id] > 1 {
+		return fmt.Sprintf("%s (%d)", id, s[id])
+	}
+	return id
 }
 
 // An entry is a message in a mailbox.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
@@ -65,7 +66,10 @@ func readMessage(ctx context.Context, src content.Source, data []byte) (content.
 		}
 	}
 	b.Paragraph(strings.Join(lines, "\n"))
-	delete(fields, "date")
+	date := dateOf(root.header.Get("Date"))
+	if !date.IsZero() {
+		fields["date"] = append(fields["date"], date.Format(time.DateOnly))
+	}
 	line := 1
 	for _, body := range bodies {
 		r.result.Encoding = cmp.Or(r.result.Encoding, body.encoding)
@@ -88,9 +92,10 @@ func readMessage(ctx context.Context, src content.Source, data []byte) (content.
 			break
 		}
 		r.attach(ctx, &b, p, i+1)
+		src.Step(i+1, len(r.attachments))
 	}
 	d := b.Document(cmp.Or(fields["subject"]...))
-	d.Fields, d.Date = fields, dateOf(root.header.Get("Date"))
+	d.Fields, d.Date = fields, date
 	r.result.Documents = []content.Document{d}
 	return r.result, nil
 }

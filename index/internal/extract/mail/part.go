@@ -26,8 +26,16 @@ type part struct {
 var headerLine = regexp.MustCompile(`^[A-Za-z][\w.-]*[ \t]*:`)
 
 func parseMessage(data []byte) (part, error) {
-	data = bytes.TrimLeft(data, " \t\r\n")
-	// A line that lost its indent is mended if headers follow it. Otherwise it begins the body.
+	p := parsePart(bytes.TrimLeft(data, " \t\r\n"))
+	if !slices.ContainsFunc([]string{"From", "To", "Subject", "Date", "Message-Id", "Content-Type"}, p.header.Has) {
+		return part{}, errors.New("it does not begin with mail headers")
+	}
+	return p, nil
+}
+
+// parsePart parts the headers from the body. A line that lost its indent is mended
+// if headers follow it, and otherwise begins the body.
+func parsePart(data []byte) part {
 	var head []byte
 	kept, at, body := 0, 0, 0
 	for line := range bytes.Lines(data) {
@@ -48,10 +56,10 @@ func parseMessage(data []byte) (part, error) {
 		at += len(line)
 	}
 	h, err := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(append(head[:kept], "\n\n"...))))
-	if err != nil || !slices.ContainsFunc([]string{"From", "To", "Subject", "Date", "Message-Id", "Content-Type"}, h.Has) {
-		return part{}, errors.New("it does not begin with mail headers")
+	if err != nil {
+		return part{raw: data}
 	}
-	return part{h, data[body:]}, nil
+	return part{h, data[body:]}
 }
 
 // mediaType returns the type in lower case, without its parameters.
@@ -120,20 +128,27 @@ func (p part) data() ([]byte, error) {
 	return io.ReadAll(e.Body)
 }
 
-// children returns the parts of a multipart. With an error it returns those before it.
+// children returns the parts of a multipart, also if it is cut short. go-message's
+// reader fails on a file whose lines do not all end alike.
 func (p part) children() (parts []part, err error) {
-	r := textproto.NewMultipartReader(bytes.NewReader(p.raw), p.parameter("Content-Type", "boundary"))
-	for len(parts) <= maxParts {
-		child, err := r.NextPart()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return parts, err
+	delimiter := []byte("--" + p.parameter("Content-Type", "boundary"))
+	start, at := -1, 0
+	for line := range bytes.Lines(p.raw) {
+		rest, ok := bytes.CutPrefix(line, delimiter)
+		if rest = bytes.TrimSpace(rest); ok && (len(rest) == 0 || string(rest) == "--") {
+			if start >= 0 {
+				// The line break before a delimiter belongs to it.
+				raw := bytes.TrimSuffix(bytes.TrimSuffix(p.raw[start:at], []byte("\n")), []byte("\r"))
+				parts = append(parts, parsePart(raw))
+			}
+			if start = at + len(line); len(rest) > 0 || len(parts) > maxParts {
+				return parts, nil
+			}
 		}
-		raw, err := io.ReadAll(child)
-		if parts = append(parts, part{child.Header, raw}); err != nil {
-			return parts, err
-		}
+		at += len(line)
 	}
-	return parts, nil
+	if start < 0 {
+		return nil, errors.New("the boundary of its parts is nowhere")
+	}
+	return append(parts, parsePart(p.raw[start:])), errors.New("its last part has no end")
 }

@@ -40,9 +40,10 @@ func delimited(usual byte) content.Reader {
 			if r.unclosed || r.holdsRows(delimiter) {
 				unclosed = append(unclosed, r.N)
 			}
-			rows = append(rows, r.Row)
+			if rows = append(rows, r.Row); len(rows)%stepRows == 0 {
+				src.Step(0, 1)
+			}
 		}
-		src.Step(1, 2)
 		var b content.Builder
 		if problem := writeTables(&b, rows); problem != nil {
 			return problem.Result()

@@ -48,7 +48,7 @@ func readGrid(f *excelize.File, sheet string, step func()) (grid, *content.Probl
 			return nil, tooManyCells()
 		}
 		if len(cells) > 0 {
-			if g = append(g, gridRow{n, cells}); len(g)%5000 == 0 {
+			if g = append(g, gridRow{n, cells}); len(g)%stepRows == 0 {
 				step()
 			}
 		}

@@ -18,7 +18,8 @@ type layout struct {
 	uncomputed []string // cells with a formula and no result
 }
 
-func layoutOf(sheet []byte) (l layout, err error) {
+func layoutOf(sheet []byte, step func()) (l layout, err error) {
+	rows := 0
 	var cell xml.StartElement
 	var inValue, formula, value bool
 	for d := decoder(sheet); ; {
@@ -31,6 +32,10 @@ func layoutOf(sheet []byte) (l layout, err error) {
 		switch t := token.(type) {
 		case xml.StartElement:
 			switch inValue = t.Name.Local == "v"; t.Name.Local {
+			case "row":
+				if rows++; rows%stepRows == 0 {
+					step()
+				}
 			case "c":
 				cell, formula, value = t, false, false
 			case "f":

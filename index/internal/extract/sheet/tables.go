@@ -8,8 +8,10 @@ import (
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
-// maxCells bounds the cells of one sheet, with the empty ones between them.
-const maxCells = 20_000_000
+const (
+	maxCells = 20_000_000 // in one sheet, with the empty ones between them
+	stepRows = 5000       // between two calls of Source.Step
+)
 
 func tooManyCells() *content.Problem {
 	return content.Over("%d million cells in a sheet", maxCells/1_000_000)

@@ -71,7 +71,7 @@ func openWorkbook(data []byte) (*excelize.File, *content.Problem) {
 
 // writeSheet writes as much of a sheet as can be read.
 func writeSheet(b *content.Builder, f *excelize.File, name, part string, step func()) *content.Problem {
-	layout, damage := layoutOf(partOf(f, part))
+	layout, damage := layoutOf(partOf(f, part), step)
 	step()
 	g, problem := readGrid(f, name, step)
 	if problem != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding/htmlindex"
@@ -12,38 +11,28 @@ import (
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
-// Decode is content.Decode for bytes that may declare a charset. A byte order mark
-// outranks the declaration, and so does valid UTF-8 beyond ASCII, which no other
-// encoding gives by chance.
+// Decode is content.Decode for bytes that may declare a charset, which then stands
+// in for the encoding. That is used only if the declaration is missing or wrong.
 func Decode(data []byte, declared, encoding string) (text, used string, problem *content.Problem) {
 	enc, err := htmlindex.Get(declared)
-	marked := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) || bytes.HasPrefix(data, []byte("\xef\xbb\xbf"))
 	// ASCII says nothing about the bytes beyond it.
-	if err != nil || marked || strings.HasSuffix(strings.ToLower(declared), "ascii") || utf8.Valid(data) && utf8.RuneCount(data) < len(data) {
+	if err != nil || strings.HasSuffix(strings.ToLower(declared), "ascii") {
 		return content.Decode(data, encoding)
 	}
-	if name, _ := htmlindex.Name(enc); name == "gbk" {
-		enc, _ = htmlindex.Get("gb18030") // a superset, and often what is meant
+	name, _ := htmlindex.Name(enc)
+	if name == "gbk" {
+		name = "gb18030" // its superset, as in browsers
+	} else if name == "iso-2022-jp" && bytes.Contains(data, []byte("\x1b$")) {
+		data, _ = enc.NewDecoder().Bytes(data) // it has seven bits, so it would pass for UTF-8
 	}
-	if decoded, err := enc.NewDecoder().Bytes(data); err == nil && isSound(decoded) {
-		return content.Decode(decoded, "")
+	if text, _, problem = content.Decode(data, name); problem == nil {
+		return text, "", nil
 	}
 	text, used, problem = content.Decode(data, encoding)
 	if problem != nil && problem.Reason == content.BadEncoding && used == "" {
 		problem.Cause = "it says that its encoding is " + declared + ", but it is not"
 	}
 	return text, used, problem
-}
-
-// isSound reports whether decoding failed on no more than a stray character.
-func isSound(decoded []byte) bool {
-	beyondASCII := 0
-	for _, c := range decoded {
-		if c >= 0xc0 {
-			beyondASCII++
-		}
-	}
-	return 100*bytes.Count(decoded, []byte("\uFFFD")) <= beyondASCII
 }
 
 var (

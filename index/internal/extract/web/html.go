@@ -19,7 +19,7 @@ func ReadHTML(_ context.Context, src content.Source) content.Result {
 		return problem.Result()
 	}
 	var b content.Builder
-	if problem := write(&b, root); problem != nil {
+	if problem := write(&b, root, nil); problem != nil {
 		return problem.Result()
 	}
 	title := ""

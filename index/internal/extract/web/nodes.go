@@ -28,9 +28,9 @@ func set(words string) map[string]bool {
 func leftOut(n *html.Node) bool {
 	role := attr(n, "role")
 	switch {
-	case unread[n.Data], attr(n, "class") == "mw-editsection":
+	case unread[n.Data], role == "search", attr(n, "class") == "mw-editsection":
 		return true
-	case n.Data == "nav", role == "navigation":
+	case n.Data == "nav", role == "navigation", n.Data == "ul" && inMargin(n):
 		// One that is left unclosed holds the page, which is not mostly links.
 		all, linked := textLengths(n)
 		return 2*linked >= all
@@ -45,6 +45,17 @@ func leftOut(n *html.Node) bool {
 	return !isMain(n) && find(n, isMain) == nil
 }
 
+// inMargin reports whether an element is in a header or a footer, where a list of links is a menu.
+func inMargin(n *html.Node) bool {
+	for above := range n.Ancestors() {
+		if above.Data == "header" || above.Data == "footer" {
+			return true
+		}
+	}
+	return false
+}
+
+// textLengths measures an element's text, and how much of it leads to other pages.
 func textLengths(n *html.Node) (all, linked int) {
 	if n.Type == html.TextNode {
 		return len(strings.TrimSpace(n.Data)), 0
@@ -55,7 +66,7 @@ func textLengths(n *html.Node) (all, linked int) {
 			all, linked = all+a, linked+l
 		}
 	}
-	if n.Data == "a" {
+	if href := attr(n, "href"); n.Data == "a" && !strings.HasPrefix(href, "mailto:") && !strings.HasPrefix(href, "tel:") {
 		linked = all
 	}
 	return all, linked

@@ -20,10 +20,15 @@ type writer struct {
 	pre     bool
 	cells   int // of all tables so far
 	problem *content.Problem
+
+	chapters map[string]entry // by the id at which each begins; "" is the top of the page
+	begun    entry            // a chapter that has no heading yet
 }
 
-func write(b *content.Builder, root *html.Node) *content.Problem {
-	w := writer{b: b}
+// write writes a page. If it is part of a book, some chapters may begin in it.
+func write(b *content.Builder, root *html.Node, chapters map[string]entry) *content.Problem {
+	w := writer{b: b, chapters: chapters}
+	w.begin("")
 	w.children(root)
 	w.flush()
 	return w.problem
@@ -50,16 +55,14 @@ func (w *writer) children(n *html.Node) {
 }
 
 func (w *writer) element(n *html.Node) {
+	w.anchor(n)
 	switch name := n.Data; {
 	case isHeading(n) && w.b != nil:
 		w.flush()
-		if text := flat(n); len(text) <= content.MaxHeading {
-			w.b.Heading(headingLevel(n), w.takeNumber()+text)
-		} else {
-			w.block(n) // it was left unclosed
-		}
+		w.heading(n)
 	case name == "table" && w.b != nil:
 		w.flush()
+		w.headChapter()
 		w.table(n)
 	case name == "ul", name == "ol", name == "menu":
 		w.list(n)
@@ -70,7 +73,8 @@ func (w *writer) element(n *html.Node) {
 		if term := flat(n); term != "" && isDefined(n) {
 			w.text(strings.TrimRight(term, ":：") + ": ")
 		} else {
-			w.b.Paragraph(term)
+			w.text(term)
+			w.flush()
 		}
 	case name == "dd" && w.b != nil:
 		w.children(n)
@@ -105,6 +109,21 @@ func (w *writer) element(n *html.Node) {
 	}
 }
 
+func (w *writer) heading(n *html.Node) {
+	text := flat(n)
+	if len(text) > content.MaxHeading {
+		w.block(n) // it was left unclosed
+		return
+	}
+	for inner := range n.Descendants() {
+		w.anchor(inner)
+	}
+	if text != "" {
+		w.b.Heading(headingLevel(n), w.takeNumber()+text)
+		w.begun = entry{}
+	}
+}
+
 func (w *writer) block(n *html.Node) {
 	w.flush()
 	w.children(n)
@@ -118,62 +137,4 @@ func isDefined(term *html.Node) bool {
 		n = n.NextSibling
 	}
 	return n != nil && n.Data == "dd"
-}
-
-// text collapses white space as a browser does.
-func (w *writer) text(s string) {
-	for _, r := range s {
-		switch {
-		case r == '\u00ad' || r == '\u200b' || r == '\ufeff': // unseen, but they would split a word
-		case w.pre:
-			w.line = utf8.AppendRune(w.line, r)
-		case r == '\n':
-			w.space = '\n'
-		case unicode.IsSpace(r):
-			if w.space == 0 {
-				w.space = ' '
-			}
-		default:
-			if w.space != 0 && len(w.line) > 0 {
-				// A line of Chinese source may be wrapped inside a word.
-				if last, _ := utf8.DecodeLastRune(w.line); last != '\n' && (w.space == ' ' || !isUnspaced(last) || !isUnspaced(r)) {
-					w.line = append(w.line, ' ')
-				}
-			}
-			w.line, w.space = utf8.AppendRune(w.line, r), 0
-		}
-	}
-}
-
-func isUnspaced(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("，。、；：！？", r)
-}
-
-// lineBreak ends a line. The second in a row ends the paragraph.
-func (w *writer) lineBreak() {
-	if n := len(w.line); n > 0 && w.line[n-1] == '\n' && !w.pre {
-		w.flush()
-	} else {
-		w.line = append(w.line, '\n')
-	}
-}
-
-// flush ends the paragraph or item.
-func (w *writer) flush() {
-	if w.b == nil {
-		w.line = append(w.line, ' ')
-		return
-	}
-	text := string(w.line)
-	w.line, w.space = w.line[:0], 0
-	switch {
-	case strings.TrimSpace(text) == "":
-	case w.pre:
-		w.b.Paragraph(w.takeNumber() + text)
-	case w.marker != "":
-		w.b.Item(len(w.lists)-1, w.marker, text)
-		w.marker = ""
-	default:
-		w.b.Paragraph(text)
-	}
 }
