@@ -22,8 +22,8 @@ func inspectCompound(format string, data []byte) (found finding, problem *conten
 		if len(stream.Path) > 0 { // it belongs to an embedded object
 			continue
 		}
-		head := make([]byte, 64)
-		if _, err := io.ReadFull(stream, head[:min(max(stream.Size, 0), 64)]); err != nil {
+		head, err := headOf(stream, len(data))
+		if err != nil {
 			return found, content.Broken(format, err)
 		}
 		locked := false
@@ -47,6 +47,18 @@ func inspectCompound(format string, data []byte) (found finding, problem *conten
 		return found, content.Broken(format, errors.New("it holds no document, workbook or presentation"))
 	}
 	return found, nil
+}
+
+// headOf returns the first bytes of a stream, padded with zeros, if all of it is there.
+// Of a file that is cut short, LibreOffice reads a part without a word.
+func headOf(stream *mscfb.File, fileSize int) ([]byte, error) {
+	const size = 64
+	if stream.Size < 0 || stream.Size > int64(fileSize) {
+		return nil, io.ErrUnexpectedEOF
+	}
+	whole := make([]byte, max(stream.Size, size))
+	_, err := io.ReadFull(stream, whole[:stream.Size])
+	return whole[:size], err
 }
 
 // hasFilePass reports whether the first records of a workbook say that the rest is encrypted.

@@ -53,14 +53,14 @@ func (f *file) tableOf(grid [][]cell) (blocks []block) {
 }
 
 // isFrame reports whether a table lays out a page: it is one cell, or one row around
-// other tables, or has a cell that holds a heading and its text.
+// other tables, or a few rows with a cell that holds a heading and its text.
 func isFrame(grid [][]cell) bool {
 	for _, row := range grid {
 		for _, c := range row {
 			has := func(k kind) bool {
 				return slices.ContainsFunc(c.blocks, func(b block) bool { return b.kind == k && b.hasWords() })
 			}
-			if len(grid) == 1 && (len(row) == 1 || has(table)) || has(heading) && (has(paragraph) || has(item)) {
+			if len(grid) == 1 && (len(row) == 1 || has(table)) || len(grid) <= 3 && has(heading) && (has(paragraph) || has(item)) {
 				return true
 			}
 		}

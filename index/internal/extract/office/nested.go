@@ -9,9 +9,15 @@ import (
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
-// scanArea is the size in square inches from which a picture may be a scanned page
-// or a whole slide, so that it is read even where there is text beside it.
-const scanArea = 36
+// Sizes of pictures, in square inches.
+const (
+	// From scanArea, a picture may be a scanned page or a whole slide. It is read even with text beside it.
+	scanArea = 36
+	// Below logoArea, a picture is read only if there is not even a heading beside it.
+	logoArea = 6
+)
+
+func (b block) isLogo() bool { return b.area > 0 && b.area < logoArea }
 
 // An unread is one Problem, and the places that have it.
 type unread struct {
@@ -52,7 +58,7 @@ func (f *file) writeNested(b block, at content.Mark, n int, alone bool) {
 	if at.Place == "" {
 		place = fmt.Sprintf("%s %d", what, n)
 		if b.kind == picture {
-			f.out.Mark(content.Mark{Place: place})
+			f.mark(content.Mark{Place: place})
 		}
 	}
 	r := f.readNested(b.part)

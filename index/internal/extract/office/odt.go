@@ -52,10 +52,7 @@ func ReadODT(ctx context.Context, src content.Source) content.Result {
 		return f.foreign().Result()
 	}
 	shared := ifThere("styles.xml", "styles")
-	w := &writer{file: f, lists: map[string]*counter{}, lastLists: map[string]*counter{}, deletions: map[string]bool{}}
-	for _, change := range body.child("tracked-changes").all("changed-region") {
-		w.deletions[change.attr("id")] = change.child("deletion") != nil
-	}
+	w := &writer{file: f, lists: map[string]*counter{}, lastLists: map[string]*counter{}, deletions: deletionsOf(body)}
 	w.styles = odtStylesOf(shared.child("styles"), root.child("automatic-styles"))
 	f.write(w.blocks(body), content.Mark{})
 
@@ -112,6 +109,19 @@ func (w *writer) paragraph(n *node, outlined bool) []block {
 		b.kind = title
 	}
 	return append([]block{b}, l.after...)
+}
+
+// deletionsOf returns the IDs of the deletions whose text was left in place. One that
+// never ends is not among them: it would hide the rest of the document.
+func deletionsOf(body *node) map[string]bool {
+	deleted, ended := map[string]bool{}, map[string]bool{}
+	for _, change := range body.child("tracked-changes").all("changed-region") {
+		deleted[change.attr("id")] = change.child("deletion") != nil
+	}
+	for _, end := range body.all("change-end") {
+		ended[end.attr("change-id")] = deleted[end.attr("change-id")]
+	}
+	return ended
 }
 
 // track follows the ends of a deletion whose text was left in place.

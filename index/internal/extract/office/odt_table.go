@@ -11,7 +11,7 @@ func (w *writer) table(n *node) []block {
 	number := 0
 	for _, tr := range n.all("table-row") {
 		var row []cell
-		size, column := 0, 0
+		size, column, filled := 0, 0, 0
 		for _, tc := range tr.all("table-cell", "covered-table-cell") {
 			c := cell{merged: tc.name == "covered-table-cell" && number < mergedTo[column]}
 			if tc.name == "table-cell" {
@@ -20,12 +20,12 @@ func (w *writer) table(n *node) []block {
 			}
 			text, others := flatten(c.blocks)
 			repeats := max(tc.number("number-columns-repeated", 1), 1)
-			if text == "" && !c.merged {
+			if cost := repeats * (len(text) + (3+len(c.blocks))*cellCost); text == "" && !c.merged {
 				aside = append(aside, others...)
 				row = append(row, cell{span: repeats})
-			} else if w.spend(repeats * (len(text) + 4*cellCost)) {
+			} else if w.spend(cost) {
 				row = append(row, slices.Repeat([]cell{c}, repeats)...)
-				size += repeats * (len(text) + 1)
+				size, filled = size+cost, len(row)
 			}
 			column += repeats
 		}
@@ -34,10 +34,10 @@ func (w *writer) table(n *node) []block {
 		if size == 0 {
 			continue
 		}
-		if !w.spend(repeats * (size + len(row)*cellCost)) {
+		if !w.spend((repeats - 1) * size) {
 			return nil
 		}
-		grid = append(grid, slices.Repeat([][]cell{row}, repeats)...)
+		grid = append(grid, slices.Repeat([][]cell{row[:filled]}, repeats)...)
 	}
 	return append(w.tableOf(grid), aside...)
 }

@@ -23,7 +23,8 @@ type file struct {
 	format  string
 	archive *content.Archive
 	out     content.Builder
-	title   string // the first paragraph that is styled as one
+	at      content.Mark // the last that was written
+	title   string       // the first paragraph that is styled as one
 
 	done, total int // slides, for progress
 	elements    int // parsed so far
