@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -47,6 +48,8 @@ func (d Document) Place(offset int) (place string, page int) {
 
 var clause = regexp.MustCompile(`^\s*(?:(\d{1,3}(?:\.\d{1,3})+)\.?\s|(第[\d一二三四五六七八九十百零]+[条條]))`)
 
+var wholeClause = regexp.MustCompile(`^(\d{1,3})\.\s`)
+
 // outlinePlace names the clause or the heading at an offset, or else counts paragraphs.
 func (d Document) outlinePlace(offset int) string {
 	var s Section
@@ -54,10 +57,17 @@ func (d Document) outlinePlace(offset int) string {
 		s = d.Sections[i-1]
 	}
 	rest, _, _ := strings.Cut(d.Text[offset:], "\n")
-	number := ""
+	number, step := "", 0
 	for line := range strings.Lines(d.Text[s.Start : offset+len(rest)]) {
 		if m := clause.FindStringSubmatch(line); m != nil {
-			number = m[1] + m[2]
+			number, step = m[1]+m[2], 0
+		} else if m := wholeClause.FindStringSubmatch(line); m != nil && number != "" {
+			// "2." after "1.3" is the next clause, unless it is the next step of a list.
+			n, _ := strconv.Atoi(m[1])
+			if top, _, _ := strings.Cut(number, "."); n != step+1 && top == strconv.Itoa(n-1) {
+				number, n = m[1], 0
+			}
+			step = n
 		}
 	}
 	switch n := len(s.Headings); {

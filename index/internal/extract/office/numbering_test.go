@@ -84,3 +84,9 @@ func TestNumerals(t *testing.T) {
 		}
 	}
 }
+
+func TestAClauseEndsAtTheNextWholeNumberButNotAtAStep(t *testing.T) {
+	d := docx(t, with(numPr(1, 0), "Rent")+with(numPr(1, 1), "Pay so:")+para("1. Sign.")+para("2. Send.")+with(numPr(1, 0), "Repairs are shared."), parts{"numbering": numbering})
+	contenttest.At(t, d, "Send", "clause 1.1")
+	contenttest.At(t, d, "Repairs", "clause 2")
+}
