@@ -69,10 +69,15 @@ type Line struct {
 }
 
 // SourceTable writes rows in groups that each fit a passage, with the header above each.
+// Past MaxText the header is no longer repeated, so that a huge one cannot fill memory.
 func (b *Builder) SourceTable(header Line, rows []Line) {
 	b.endSection(false)
+	headerTokens := tokens(header.Text)
 	for first := true; first || len(rows) > 0; first = false {
-		size, n := tokens(header.Text), 0
+		if !first && b.Len() > MaxText {
+			header.Text = ""
+		}
+		size, n := headerTokens, 0
 		for ; n < len(rows); n++ {
 			if size += tokens(rows[n].Text); size > groupTokens && n > 0 {
 				break

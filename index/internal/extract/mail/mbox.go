@@ -75,7 +75,7 @@ func (s idSet) next(d content.Document, data []byte) string {
 		id = strings.Trim(strings.ReplaceAll(values[len(values)-1], " ", ""), "<>")
 	}
 	if id == "" {
-		sum := sha256.Sum256(bytes.TrimSpace(data))
+		sum := sha256.Sum256(bytes.Join(bytes.Fields(data), nil)) // whatever its line ends
 		id = fmt.Sprintf("%x", sum[:8])
 	}
 	if s[id]++; s[id] > 1 {

@@ -42,6 +42,9 @@ func TestIDsAreUniqueAndOutliveOtherMessages(t *testing.T) {
 	if unique := slices.Compact(slices.Sorted(slices.Values(all))); len(unique) != len(messages) || all[1] != "1@example.org" {
 		t.Fatalf("the IDs are %q", all)
 	}
+	if crlf := ids("Subject: first\r\n\r\nx"); crlf[0] != all[0] {
+		t.Errorf("other line ends turn the ID %q into %q", all[0], crlf[0])
+	}
 	if later := ids(append(messages[1:], "Subject: new\n\nx")...); !slices.Equal(later[:4], all[1:]) {
 		t.Errorf("the IDs %q became %q", all[1:], later[:4])
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -120,13 +121,18 @@ func TestEmptyRowsPartTablesOnlyAboveAHeader(t *testing.T) {
 	}
 }
 
+func TestAHeaderIsNotRepeatedPastTheLimit(t *testing.T) {
+	text := "a," + strings.Repeat("x", 1<<20) + strings.Repeat("\n1,2", 20_000)
+	contenttest.Refused(t, ReadCSV, "a.csv", []byte(text), content.TooLarge)
+}
+
 func FuzzCSV(f *testing.F) {
 	for _, seed := range []string{"a,b\n1,2\n", "sep=;\na;\"b\nc\"\n", "T\n\na\tb\n\"x\"y\t=\"1\"\n\nc\td\te\n1\t2\t3", "a|\"b\n\n\" \",\"\"", ",a,,b\nx,c,d,e\n,1,2,3\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r := contenttest.Read(t, ReadCSV, contenttest.Source("a.csv", []byte(text+"\nLAST")))
-		if len(r.Documents) > 0 && !strings.ContainsAny(text, "\xfe\xff") && !strings.Contains(r.Documents[0].Text, "LAST") {
+		if len(r.Documents) > 0 && utf8.ValidString(text) && !strings.Contains(r.Documents[0].Text, "LAST") {
 			t.Errorf("the last row is lost: %q", r.Documents[0].Text)
 		}
 	})

@@ -17,34 +17,35 @@ func tooManyCells() *content.Problem {
 	return content.Over("%d million cells in a sheet", maxCells/1_000_000)
 }
 
+func tooMuchText() *content.Problem { return content.Over("%d MiB of text", content.MaxText>>20) }
+
 // writeTables writes the rows of a sheet. Empty rows part two tables only where
 // the second clearly has a header of its own.
 func writeTables(b *content.Builder, rows []content.Row) *content.Problem {
 	rows = slices.DeleteFunc(rows, func(r content.Row) bool { return shapeOf(r).filled == 0 })
-	start, size, header := 0, 0, 0
+	start, size := 0, 0
 	var table shape // of all its rows so far; filled is that of the fullest
 	for i, row := range rows {
 		if i > 0 && row.N > rows[i-1].N+1 && table.filled > 1 && opensTable(rows[start:i], table, rows[i:]) {
 			b.Table(rows[start:i])
-			start, table, header = i, shape{}, 0
+			start, table = i, shape{}
 		}
-		s, length := shapeOf(row), 3*len(row.Cells)
+		s := shapeOf(row)
 		if table.filled == 0 {
 			table = s
 		}
-		for _, cell := range row.Cells {
-			length += len(cell)
-		}
-		if i == start || s.filled > table.filled {
-			header = length
-		}
 		table = shape{min(table.first, s.first), max(table.last, s.last), max(table.filled, s.filled)}
-		// The header is repeated above every few hundred bytes of rows.
-		if size += length + header*min(length, 300)/300; size > content.MaxText || b.Len() > content.MaxText {
-			return content.Over("%d MiB of text", content.MaxText>>20)
+		// Shared strings and merged cells repeat text, so it is measured before it is written.
+		for _, cell := range row.Cells {
+			size += len(cell)
+		}
+		if size > content.MaxText || b.Len() > content.MaxText {
+			return tooMuchText()
 		}
 	}
-	b.Table(rows[start:])
+	if b.Table(rows[start:]); b.Len() > content.MaxText {
+		return tooMuchText()
+	}
 	return nil
 }
 

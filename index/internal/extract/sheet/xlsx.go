@@ -27,7 +27,10 @@ func ReadXLSX(_ context.Context, src content.Source) content.Result {
 		return content.Broken("XLSX", errors.New("it has no sheets")).Result()
 	}
 	for i, name := range names {
-		if p := writeSheet(&b, f, name, parts[name], func() { src.Step(i, len(names)) }); p != nil {
+		p := writeSheet(&b, f, name, parts[name], func() { src.Step(i, len(names)) })
+		if b.Len() > content.MaxText {
+			return tooMuchText().Result()
+		} else if p != nil {
 			p.Cause = "sheet " + name + ": " + p.Cause
 			problems = append(problems, *p)
 		}

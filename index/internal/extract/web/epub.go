@@ -36,7 +36,7 @@ func ReadEPUB(_ context.Context, src content.Source) content.Result {
 			problem = write(&b, root, toc[chapter.Href])
 		}
 		if b.Len() > content.MaxText {
-			return content.Over("%d MiB of text", content.MaxText>>20).Result()
+			return tooMuchText().Result()
 		}
 		if problem != nil {
 			problem.Cause = "chapter " + path.Base(chapter.Href) + ": " + problem.Cause

@@ -14,6 +14,8 @@ const (
 	longCell = 1500       // bytes, past which a cell under no header is running text
 )
 
+func tooMuchText() *content.Problem { return content.Over("%d MiB of text", content.MaxText>>20) }
+
 // table writes a table of data as one, and a table that only lays out a page as text.
 func (w *writer) table(n *html.Node) {
 	var captions []content.Row
@@ -34,7 +36,9 @@ func (w *writer) table(n *html.Node) {
 		}
 	}
 	if isData(n, rows) {
-		w.b.Table(append(captions, w.grid(rows, groupEnds)...))
+		if w.b.Table(append(captions, w.grid(rows, groupEnds)...)); w.b.Len() > content.MaxText {
+			w.problem = tooMuchText()
+		}
 		return
 	}
 	for _, caption := range captions {
@@ -137,7 +141,7 @@ func (w *writer) grid(rows [][]*html.Node, groupEnds []int) (out []content.Row) 
 			}
 		}
 		if size > content.MaxText {
-			w.problem = content.Over("%d MiB of text", content.MaxText>>20)
+			w.problem = tooMuchText()
 			return nil
 		}
 		out = append(out, content.Row{Cells: texts})
