@@ -1,0 +1,56 @@
+package ocr
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"strconv"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/extract/pdf/layout"
+)
+
+// sure is the confidence, of 100, below which a picture may be lying on its side.
+const sure = 60
+
+// Recognize adds the words in a picture to a page, and reports whether there were any.
+// Check must have passed. If dpi is 0, Tesseract estimates it.
+func Recognize(ctx context.Context, page *layout.Page, picture *image.Gray, dpi int, lang string) (bool, *content.Problem) {
+	// Tesseract reads input that is no picture as a list of files to open, so it
+	// gets nothing but what is encoded here.
+	var encoded bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
+	read := func(mode string) (lines []line) {
+		args := []string{"stdin", "stdout", "-l", orDefault(lang), "--psm", mode, "-c", "tessedit_create_tsv=1"}
+		if dpi > 0 {
+			args = append(args, "--dpi", strconv.Itoa(dpi))
+		}
+		var tsv string
+		tsv, err = run(ctx, program, encoded.Bytes(), args...)
+		return parse(tsv)
+	}
+	var lines []line
+	if err == nil {
+		lines = read("3")
+	}
+	if err != nil {
+		return false, &content.Problem{Reason: content.Stopped, Cause: fmt.Sprintf("Tesseract failed (%v)", err), Remedy: "check that `tesseract` works, and add it again"}
+	}
+	if len(lines) > 0 && confidence(lines...) < sure {
+		// Mode 1 first finds which way is up. It is slower, and its data is optional.
+		if turned := read("1"); err == nil && confidence(turned...) > confidence(lines...) {
+			lines = turned
+		}
+	}
+	size := picture.Bounds().Size()
+	scale := 842 / math.Max(float64(size.X), float64(size.Y)) // as if it were a sheet of A4
+	if dpi > 0 {
+		scale = 72 / float64(dpi)
+	}
+	glyphs := glyphsOf(lines, scale)
+	page.Add(layout.Box{X1: float64(size.X) * scale, Y1: float64(size.Y) * scale}, glyphs, nil)
+	return len(glyphs) > 0, nil
+}
