@@ -13,6 +13,9 @@ import (
 // noise is the confidence below which a line is grain or drawing, not text.
 const noise = 30
 
+// misreadBullets are what Tesseract makes of a bullet, which most of its languages lack.
+var misreadBullets = []string{"¢", "e", "°", "®", "*"}
+
 type word struct {
 	layout.Box // in pixels
 	text       string
@@ -61,6 +64,9 @@ func glyphsOf(lines []line, scale float64) (glyphs []layout.Glyph) {
 	for _, l := range lines {
 		start := len(glyphs)
 		var sizes, bases []float64
+		if len(l) > 2 && slices.Contains(misreadBullets, l[0].text) && unicode.IsUpper([]rune(l[1].text)[0]) {
+			l[0].text = "•"
+		}
 		for _, w := range l {
 			x, y := (w.X0+w.X1)/2*scale, (w.Y0+w.Y1)/2*scale
 			x, y = x*cos-y*sin, x*sin+y*cos

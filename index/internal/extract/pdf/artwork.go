@@ -72,13 +72,6 @@ func (f *file) object(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 	if err != nil {
 		return
 	}
-	if kind.Type == enums.FPDF_PAGEOBJ_TEXT {
-		if a.texts = append(a.texts, object); len(a.texts) < 500 && !a.unseen {
-			mode, err := f.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: object})
-			a.unseen = err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE
-		}
-		return
-	}
 	bounds, err := f.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object})
 	if err != nil {
 		return
@@ -87,6 +80,15 @@ func (f *file) object(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 	x1, y1 := in.point(bounds.Right, bounds.Top)
 	box := layout.Between(x0, y0, x1, y1)
 	switch {
+	case kind.Type == enums.FPDF_PAGEOBJ_TEXT:
+		if a.texts = append(a.texts, object); len(a.texts) < 500 && !a.unseen {
+			mode, err := f.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: object})
+			a.unseen = err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE
+		}
+		if bounds.Right-bounds.Left < 0.1 && bounds.Top-bounds.Bottom > 1 {
+			f.widen(object)
+		}
+		return
 	case kind.Type == enums.FPDF_PAGEOBJ_IMAGE:
 		a.pictures += box.Width() * box.Height()
 		return

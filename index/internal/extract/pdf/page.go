@@ -48,24 +48,24 @@ func (f *file) fill(ctx context.Context, p *page, lang string) error {
 		return err
 	}
 	edges := boxOf(bounds.Rect)
-	t, err := f.text(ref)
+	art, err := f.artwork(ref) // first, since it widens text that would be lost
 	if err != nil {
 		return err
 	}
-	art, err := f.artwork(ref)
+	t, err := f.text(ref)
 	if err != nil {
 		return err
 	}
 	area := edges.Width() * edges.Height()
 	p.size = len(t.glyphs)
-	what := "a picture of text needs OCR"
+	what := "a picture needs OCR"
 	if t.garbled() {
 		what = "text in a font that does not name its characters needs OCR"
 	} else if p.Add(edges, t.glyphs, art.rules); !art.hidesText(len(t.glyphs), area) {
 		return nil
 	}
 	if p.problem = ocr.Check(lang); p.problem != nil {
-		p.problem.Cause = what + ", and " + p.problem.Cause
+		p.problem.Cause, p.Stamped = what+", and "+p.problem.Cause, true
 		return nil
 	}
 	if !p.Empty() { // a stamp is read already, and would only hide what is under it

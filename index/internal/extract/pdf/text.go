@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
@@ -69,7 +70,11 @@ func (f *file) text(page requests.Page) (t text, err error) {
 		case r == '\r' || r == '\n' || r == 0x200b || r == 0xfeff: // where lines end is judged from the boxes
 			continue
 		case unicode.IsSpace(r):
-			g.Space = true
+			made, err := f.FPDFText_IsGenerated(&requests.FPDFText_IsGenerated{TextPage: ref, Index: i})
+			if err != nil {
+				return t, err
+			}
+			g.Space, g.Typed = true, g.Typed || !made.IsGenerated
 			continue
 		}
 		if unicode.IsControl(r) || r == unicode.ReplacementChar || unicode.Is(unicode.Co, r) && r>>8 != 0xf0 {
@@ -96,7 +101,7 @@ func (f *file) text(page requests.Page) (t text, err error) {
 		if sum := g.Width() + g.Height() + g.X + g.Y + g.Size; !math.IsNaN(sum) && !math.IsInf(sum, 0) {
 			t.glyphs = append(t.glyphs, g)
 		}
-		g.Space = false
+		g.Space, g.Typed = false, false
 	}
 	return t, nil
 }
@@ -129,6 +134,15 @@ func (f *file) style(ref references.FPDF_TEXTPAGE, i int, g *layout.Glyph, t *te
 		t.unmapped++
 	}
 	return nil
+}
+
+// widen gives a text object an outline. PDFium leaves out text that has no width,
+// and a vertical line in a font that the file does not embed has none.
+func (f *file) widen(object references.FPDF_PAGEOBJECT) {
+	_, _ = f.FPDFPageObj_SetStrokeWidth(&requests.FPDFPageObj_SetStrokeWidth{PageObject: object, StrokeWidth: 1})
+	_, _ = f.FPDFTextObj_SetTextRenderMode(&requests.FPDFTextObj_SetTextRenderMode{PageObject: object, TextRenderMode: enums.FPDF_TEXTRENDERMODE_FILL_STROKE})
+	// Its box is worked out again when it is moved.
+	_, _ = f.FPDFPageObj_Transform(&requests.FPDFPageObj_Transform{PageObject: object, Transform: structs.FPDF_FS_MATRIX{A: 1, D: 1}})
 }
 
 // boxOf turns the y axis over: PDF's points up.

@@ -14,7 +14,7 @@ func (l *layer) columns(spans []span, cuts int) [][]span {
 	if len(spans) == 0 {
 		return nil
 	}
-	bands, em := bandsOf(spans), bodySize(spans)
+	bands, em := bandsOf(spans), sizes{}.add(spans).body()
 	var best struct {
 		from, to, lines int
 		x               float64
@@ -63,7 +63,7 @@ func leftEdges(spans []span, em float64) (edges []float64) {
 // proseIn leaves out what stands apart above or below columns, such as a date or a table.
 func proseIn(bands []band, em float64) (from, to int) {
 	prose := func(b band) bool {
-		n := count(b.spans, long)
+		n := count(b.spans, func(s span) bool { return long(s) || bulleted(s) })
 		return n > 0 && (len(b.spans) < 3 || 3*n > len(b.spans)) || count(b.spans, func(s span) bool { return s.table != nil }) > 0
 	}
 	if from = slices.IndexFunc(bands, prose); from < 0 {
@@ -81,8 +81,8 @@ func proseIn(bands []band, em float64) (from, to int) {
 	return from, to
 }
 
-// sideBySide returns the lines of prose in bands if they are two columns that part
-// at x, and 0 if they are to be read across, as a table is.
+// sideBySide scores bands by their lines of prose if they are two columns that part
+// at x. It returns 0 if they are to be read across, as a table is.
 func (l *layer) sideBySide(bands []band, x float64) int {
 	if len(bands) == 0 {
 		return 0
@@ -109,10 +109,11 @@ func (l *layer) sideBySide(bands []band, x float64) int {
 	switch {
 	case aProse && bProse && min(a, b) >= 2 && (apart || rules < 2 && (byLine || min(a, b) > 3*switches/2)):
 	case apart && (aProse && a >= 5 || bProse && b >= 5 || min(a, b) >= 5) && !(spans[0].Scanned && paired(left, right)):
+	case switches == 1 && count(left, bulleted) >= 2 && count(right, bulleted) >= 2:
 	default:
 		return 0
 	}
-	return a + b
+	return 1 + a + b
 }
 
 // proseLines counts the lines that are not in rows of cells, and says whether most text is in them.

@@ -1,60 +1,9 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 )
-
-const (
-	slack    = 2.5  // points by which rules may miss each other
-	maxRules = 2000 // in one direction; more are a drawing
-)
-
-// straighten returns the horizontal and the vertical rules for text of a turn, with
-// their pieces united.
-func straighten(rules []Box, turn int) (across, down []Box) {
-	for _, r := range rules {
-		if r = r.Upright(turn); r.Width() > r.Height() {
-			across = append(across, r)
-		} else {
-			down = append(down, r.Upright(1))
-		}
-	}
-	down = united(down)
-	for i, r := range down {
-		down[i] = r.Upright(3)
-	}
-	return united(across), down
-}
-
-func united(pieces []Box) (rules []Box) {
-	slices.SortFunc(pieces, func(a, b Box) int { return cmp.Compare(a.Y0+a.Y1, b.Y0+b.Y1) })
-	level := 0.0
-	for i, r := range pieces {
-		if _, y := r.centre(); i == 0 || y-level > slack {
-			level = y
-		}
-		pieces[i].Y0, pieces[i].Y1 = level, level
-	}
-	slices.SortFunc(pieces, func(a, b Box) int { return cmp.Or(cmp.Compare(a.Y0, b.Y0), cmp.Compare(a.X0, b.X0)) })
-	for _, r := range pieces {
-		if n := len(rules) - 1; n >= 0 && rules[n].Y0 == r.Y0 && r.X0 <= rules[n].X1+slack {
-			rules[n] = rules[n].union(r)
-		} else {
-			rules = append(rules, r)
-		}
-	}
-	if rules = slices.DeleteFunc(rules, func(r Box) bool { return r.Width() < 3*slack }); len(rules) > maxRules {
-		return nil
-	}
-	return rules
-}
-
-// ruled reports whether a vertical rule passes between x0 and x1 at the height y.
-func ruled(down []Box, x0, x1, y float64) bool {
-	return slices.ContainsFunc(down, func(r Box) bool { return r.X0 >= x0 && r.X0 <= x1 && r.Y0 <= y && r.Y1 >= y })
-}
 
 // withGrids replaces the spans inside each grid of rules with one that holds a table.
 func withGrids(spans []span, across, down []Box) []span {
@@ -155,14 +104,12 @@ func withGrid(spans []span, across, down []Box) []span {
 		t.columns = append(t.columns, Box{X0: xs[i], X1: xs[i+1]})
 	}
 	t.rows = slices.DeleteFunc(t.rows, func(r []cell) bool { return filled(r) == 0 })
-	return append(outside, span{Box: frame, Style: Style{Size: bodySize(inside)}, order: inside[0].order, table: t})
+	return append(outside, span{Box: frame, Style: Style{Size: sizes{}.add(inside).body()}, order: inside[0].order, table: t})
 }
 
 // stacked reports whether the cells are really many rows with no rule between them.
 func stacked(cells []cell) bool {
-	return count(cells, func(c cell) bool {
-		return len(c) >= 3 && !slices.ContainsFunc(c, hasWord)
-	}) > 0 && count(cells, func(c cell) bool { return len(c) >= 3 }) >= 2
+	return count(cells, func(c cell) bool { return len(c) >= 3 && numeric(c) }) > 0 && count(cells, func(c cell) bool { return len(c) >= 3 }) >= 2
 }
 
 func edges(at []float64) (out []float64) {

@@ -76,13 +76,16 @@ type Glyph struct {
 	Style
 	Turn  int
 	Space bool // white space comes before it
+	Typed bool // that space is a character in the file, not just a gap
 }
 
 // A Page is the text of one page. A Number of 0 is a picture, which has no pages.
 type Page struct {
 	Number int
 	Label  string // the number that the file says is printed on it
-	layers []*layer
+	// Stamped is set if the text is a stamp on a picture that was not read.
+	Stamped bool
+	layers  []*layer
 }
 
 // A layer is the text of a page that runs in one direction, seen upright.
@@ -123,16 +126,25 @@ func (p *Page) Add(edges Box, glyphs []Glyph, rules []Box) {
 // Empty reports whether the page has no text.
 func (p *Page) Empty() bool { return len(p.layers) == 0 }
 
-// bodySize returns the size in which most of the text is set.
-func bodySize(spans []span) float64 {
-	spans = slices.SortedFunc(slices.Values(spans), func(a, b span) int { return cmp.Compare(a.Size, b.Size) })
-	total := 0
+// sizes counts the bytes of text in each size of type.
+type sizes map[float64]int
+
+func (z sizes) add(spans []span) sizes {
 	for _, s := range spans {
-		total += len(s.text)
+		z[s.Size] += max(len(s.text), 1)
 	}
-	for _, s := range spans {
-		if total -= 2 * len(s.text); total <= 0 {
-			return s.Size
+	return z
+}
+
+// body returns the size in which most of the text is set.
+func (z sizes) body() float64 {
+	total := 0
+	for _, n := range z {
+		total += n
+	}
+	for _, size := range slices.Sorted(maps.Keys(z)) {
+		if total -= 2 * z[size]; total <= 0 {
+			return size
 		}
 	}
 	return 1

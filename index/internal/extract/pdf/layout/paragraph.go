@@ -80,7 +80,7 @@ func (c column) runsOn(b *block, above, line span) bool {
 	if lower && !ended {
 		limit += 0.3
 	}
-	if !line.sameSize(above.Style) || line.Y1-above.Y1 > limit*em {
+	if !line.sameSize(above.Style) || line.Y1-above.Y1 > limit*em || strings.Contains(above.text, " … ") && unicode.IsDigit(final(above.text)) {
 		return false
 	}
 	word, _, _ := strings.Cut(line.text, " ")
@@ -109,50 +109,4 @@ func (c column) runsOn(b *block, above, line span) bool {
 
 func capitals(s string) bool {
 	return strings.ContainsFunc(s, unicode.IsUpper) && !strings.ContainsFunc(s, func(r rune) bool { return unicode.IsLower(r) || wide(r) })
-}
-
-// linked ties each paragraph that opens a column to the one that it ends, past any
-// footnotes and captions between them, and gives a table that goes on its header.
-func linked(blocks []*block) (out []*block) {
-	for _, b := range blocks {
-		if n := len(out); b.table != nil && b.top && n > 0 {
-			i := n - 1
-			for i > 0 && i > n-4 && out[i].table == nil && out[i].Size < 0.9*b.Size {
-				i--
-			}
-			if t := out[i].table; t != nil && out[i].page.Number == b.page.Number-1 && b.table.continues(t) &&
-				!slices.EqualFunc(t.header(), b.table.header(), slices.Equal) {
-				b.table.rows = slices.Insert(b.table.rows, 0, t.header())
-			}
-		}
-		if open := unfinished(out, b); open != nil {
-			open.rest = b
-		} else {
-			out = append(out, b)
-		}
-	}
-	return out
-}
-
-func unfinished(before []*block, b *block) *block {
-	if !b.top || b.table != nil || b.item || b.level > 0 {
-		return nil
-	}
-	for _, open := range slices.Backward(before[max(0, len(before)-20):]) {
-		for open.rest != nil {
-			open = open.rest
-		}
-		if open.level > 0 || open.table != nil || open.page.Number < b.page.Number-1 {
-			break
-		}
-		if open.Size < b.Size && !open.sameSize(b.Style) {
-			continue
-		}
-		last := open.lines[len(open.lines)-1]
-		if open.sameSize(b.Style) && !endsSentence(last) && open.full && (unicode.IsLower(first(b.lines[0])) || len(open.lines) > 1 && !capitals(b.lines[0])) {
-			return open
-		}
-		break
-	}
-	return nil
 }

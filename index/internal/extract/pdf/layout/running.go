@@ -80,7 +80,8 @@ func edgesOf(p *Page, body float64) (edges []edge) {
 					e.number = m[1]
 				}
 			}
-			if found = append(found, e); gap > 1.1*body {
+			// A repeated row of cells with no gap under it is the header of a table.
+			if found = append(found, e); gap > 1.1*body || e.outer && len(r) == 1 && i == 0 && !r[0].Bold {
 				edges, found = append(edges, found...), nil
 			}
 		}

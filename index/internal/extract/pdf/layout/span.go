@@ -2,15 +2,17 @@ package layout
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// cellGap is the gap, in ems, that is more than a space between words.
-const cellGap = 0.8
+// Gaps, in ems.
+const (
+	wordGap = 0.35 // more than a plain space
+	cellGap = 0.8  // more than a stretched one
+)
 
 // A span is text on one baseline with no wide gap in it, or a whole ruled table.
 // Its box is as high as a capital, so that those of neighbouring lines do not touch.
@@ -31,6 +33,9 @@ func spansOf(glyphs []Glyph, down []Box) (spans []span) {
 	var text strings.Builder
 	var last Box
 	raised := false
+	// Where words are parted by typed spaces, a gap without one parts cells, however narrow.
+	typed := count(glyphs, func(g Glyph) bool { return g.Typed })
+	spacesTyped := typed > 2 && 4*typed > count(glyphs, func(g Glyph) bool { return g.Space })
 	end := func() {
 		if s.text = tidy(text.String()); s.text != "" {
 			s.Y0 = s.Y1 - 0.7*s.Size
@@ -50,6 +55,9 @@ func spansOf(glyphs []Glyph, down []Box) (spans []span) {
 		box, base := g.Upright(g.Turn), Box{g.X, g.Y, g.X, g.Y}.Upright(g.Turn).Y0
 		em, gap := max(s.Size, g.Size), box.X0-s.X1
 		near := gap < cellGap*em && box.X0 > last.X0-0.6*em
+		if spacesTyped && !g.Typed && gap > wordGap*em && !wide(first(g.Text)) {
+			near = false
+		}
 		if rightToLeft(g.Text) || text.Len() > 0 && rightToLeft(text.String()) {
 			gap = max(gap, s.X0-box.X1)
 			near = gap < cellGap*em || gap < 4*em && box.X1 < s.X0
@@ -59,9 +67,9 @@ func spansOf(glyphs []Glyph, down []Box) (spans []span) {
 			s, raised = span{Box: Box{box.X0, base, box.X1, base}, Style: g.Style, order: len(spans)}, false
 		} else {
 			// A raised digit must not be read as one more digit of a number.
-			up := !g.Scanned && g.Size < 0.85*s.Size && base < s.Y1-0.2*em && unicode.IsDigit(first(g.Text))
+			up := !g.Scanned && g.Size < 0.85*s.Size && base < s.Y1-0.2*em && strings.Contains("0123456789-−", g.Text)
 			tight := wide(first(g.Text)) && wide(final(text.String())) && (g.Scanned || gap < 0.4*em)
-			if !tight && (g.Space || gap > 0.35*em) {
+			if !tight && (g.Space || gap > wordGap*em) {
 				text.WriteByte(' ')
 			} else if up && !raised {
 				text.WriteByte('^')
@@ -94,8 +102,11 @@ func joined(spans []span, down []Box) (out []span) {
 					continue // drawn twice, for a shadow or for weight
 				}
 				leads := gap < 4*s.Size && isMarker(prev.text) && hasWord(s.text) &&
-					(i == len(row)-1 || long(s)) && (n == start || long(out[n-1]))
-				if (gap < 0.4*s.Size && gap > -s.Size || leads) && !ruled(down, prev.X1-1, s.X0+1, s.Y1-0.3*s.Size) {
+					(strings.Contains(bullets, prev.text) || (i == len(row)-1 || long(s)) && (n == start || long(out[n-1])))
+				if (gap < wordGap*s.Size && gap > -s.Size || leads) && !ruled(down, prev.X1-1, s.X0+1, s.Y1-0.3*s.Size) {
+					if leads && prev.text == "o" { // Word's second bullet
+						prev.text = "◦"
+					}
 					text := prev.text + s.text
 					if leads || gap > 0.15*s.Size {
 						text = spaced(prev.text, s.text)
@@ -122,38 +133,4 @@ func slantedSpan(glyphs []Glyph) span {
 		text.WriteString(g.Text)
 	}
 	return span{Box: glyphs[0].Box, Style: Style{Size: 1}, text: tidy(text.String())}
-}
-
-// vertical finds Chinese and Japanese that is written downwards. Its lines follow
-// one another as those of turned text do, so it is given that turn.
-func vertical(glyphs []Glyph) []Glyph {
-	below := make([]bool, len(glyphs)+1) // a glyph stands under the one before it
-	votes := 0
-	for i := 1; i < len(glyphs); i++ {
-		a, b := glyphs[i-1], glyphs[i]
-		ax, ay := a.Upright(b.Turn).centre()
-		bx, by := b.Upright(b.Turn).centre()
-		below[i] = math.Abs(bx-ax) < 0.4*b.Size && by-ay > 0.4*b.Size && by-ay < 1.4*b.Size
-		if wide(first(a.Text)) && wide(first(b.Text)) {
-			if votes--; below[i] {
-				votes += 2
-			}
-		}
-	}
-	if votes < 2 {
-		return glyphs
-	}
-	glyphs = slices.Clone(glyphs)
-	for i, g := range glyphs {
-		if (below[i] || below[i+1]) && g.Turn != Slanted {
-			glyphs[i].Turn = (g.Turn + 1) % 4
-			x, y := g.centre()
-			dx, dy := -0.35*g.Size, 0.0 // to the left, where turned text has its baseline
-			for range g.Turn {
-				dx, dy = -dy, dx
-			}
-			glyphs[i].X, glyphs[i].Y = x+dx, y+dy
-		}
-	}
-	return glyphs
 }

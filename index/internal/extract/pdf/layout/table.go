@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -15,6 +16,10 @@ type table struct {
 	rows    [][]cell
 }
 
+func worded(c cell) bool { return slices.ContainsFunc(c, hasWord) }
+
+func numeric(c cell) bool { return len(c) > 0 && !worded(c) }
+
 func filled(cells []cell) int { return count(cells, func(c cell) bool { return len(c) > 0 }) }
 
 // tableAt finds a table without a grid that begins at the first of rows, and returns
@@ -23,17 +28,17 @@ func tableAt(rows []row) (*table, int) {
 	if len(rows[0]) < 2 {
 		return nil, 0
 	}
-	n, widest := 1, rows[0]
+	n, widest, pitch := 1, rows[0], 0.0
 	for ; n < len(rows); n++ {
 		r, above := rows[n], rows[n-1][0]
 		gap := r[0].Y1 - above.Y1
-		if r[0].table != nil || gap > 3.2*above.Size || n > 2 && gap > 2.2*above.Size && gap > 1.7*(above.Y1-rows[n-2][0].Y1) {
+		if r[0].table != nil || gap > 4*above.Size || n > 2 && gap > 2.2*above.Size && gap > 1.7*pitch {
 			break
 		}
 		if len(r) == 1 && (overlaps(r[0].Box, widest) > 1 || gap > 1.5*above.Size && (n+1 == len(rows) || len(rows[n+1]) == 1)) {
 			break
 		}
-		if len(r) >= len(widest) {
+		if pitch = max(pitch, gap); len(r) >= len(widest) {
 			widest = r
 		}
 	}
@@ -59,7 +64,7 @@ func tableAt(rows []row) (*table, int) {
 		if filled(cells) > 1 {
 			full++
 		}
-		if i > 0 && r[0].Y1-rows[i-1][0].Y1 < 1.5*r[0].Size && wraps(cells) {
+		if i > 0 && r[0].Y1-rows[i-1][0].Y1 < 1.5*r[0].Size && wraps(cells, long(rows[i-1][0])) {
 			for c, more := range cells {
 				t.rows[len(t.rows)-1][c] = append(t.rows[len(t.rows)-1][c], more...)
 			}
@@ -67,26 +72,41 @@ func tableAt(rows []row) (*table, int) {
 			t.rows = append(t.rows, cells)
 		}
 	}
-	worded := slices.ContainsFunc(rows[:n], func(r row) bool {
-		return slices.ContainsFunc(r, func(s span) bool { return hasWord(s.text) })
-	})
-	if len(t.rows) < 2 || full < 2 || 6*astray > spans || full == 2 && (spans < 6 || astray > 0 || !worded) || !worded && 4*spans < 3*n*len(t.columns) {
+	if 6*astray > spans || !t.plausible(full) {
 		return nil, 0
 	}
 	return t, n
 }
 
-// wraps reports whether cells are the second lines of those above them.
-func wraps(cells []cell) bool {
+// plausible reports whether a table, with some rows of several cells, is more than
+// a chance alignment of formulas or of the labels in a drawing.
+func (t *table) plausible(full int) bool {
+	cells := slices.Concat(t.rows...)
+	n := filled(cells)
+	words := count(cells, worded)
+	formulas := count(cells, func(c cell) bool { return len(c) > 0 && strings.ContainsAny(c[0], "=⇒⇔→∈∪∩⊆∂∑∫") })
+	switch {
+	case len(t.rows) < 2 || full < 2 || 4*formulas > n:
+		return false
+	case full == 2:
+		return n >= 6 && words > 0 && 4*n >= 3*len(cells)
+	}
+	return 5*words >= n || 3*n >= 2*len(cells)
+}
+
+// wraps reports whether cells are the second lines of those above them, the first of
+// which may be a line of prose.
+func wraps(cells []cell, underProse bool) bool {
 	for _, c := range cells {
 		if len(c) > 0 && !hasWord(c[0]) {
 			return false
 		}
 	}
+	lower := !slices.ContainsFunc(cells, func(c cell) bool { return len(c) > 0 && !unicode.IsLower(first(c[0])) })
 	if len(cells[0]) == 0 {
-		return 2*filled(cells) <= len(cells) || !slices.ContainsFunc(cells, func(c cell) bool { return len(c) > 0 && !unicode.IsLower(first(c[0])) })
+		return lower || 2*filled(cells) <= len(cells)
 	}
-	return filled(cells) == 1 && unicode.IsLower(first(cells[0][0]))
+	return lower && (underProse || filled(cells) == 1)
 }
 
 // columnsOf returns the strips that text covers. The fullest rows say where they are,
@@ -136,22 +156,4 @@ func (t *table) columnOf(b Box) (column int) {
 		}
 	}
 	return column
-}
-
-// continues reports whether t, at the top of a page, has the columns of the table before it.
-func (t *table) continues(before *table) bool {
-	if len(t.columns) != len(before.columns) {
-		return false
-	}
-	for i, c := range t.columns {
-		if before.columnOf(Box{X0: (c.X0 + c.X1) / 2, X1: (c.X0 + c.X1) / 2}) != i {
-			return false
-		}
-	}
-	return true
-}
-
-// header returns the first row that is more than a title.
-func (t *table) header() []cell {
-	return t.rows[max(0, slices.IndexFunc(t.rows, func(r []cell) bool { return filled(r) > 1 && 2*filled(r) >= len(r) }))]
 }

@@ -28,13 +28,17 @@ func tidy(s string) string {
 }
 
 // isMarker reports whether s is nothing but a bullet or the number of an item.
-func isMarker(s string) bool { return len(s) < 16 && marker.FindString(s+" ") == s+" " }
+func isMarker(s string) bool {
+	return s == "o" || len(s) < 16 && marker.FindString(s+" ") == s+" "
+}
 
 // startsItem reports whether a line begins as an item of a list does, and whether with a bullet.
 func startsItem(s string) (item, bullet bool) {
 	m := marker.FindStringSubmatch(s)
 	return m != nil && len(m[0]) < len(s), m != nil && m[1] != ""
 }
+
+func bulleted(s span) bool { return strings.ContainsRune(bullets, first(s.text)) }
 
 func first(s string) rune { r, _ := utf8.DecodeRuneInString(s); return r }
 

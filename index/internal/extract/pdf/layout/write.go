@@ -12,23 +12,23 @@ import (
 // It calls step after each page.
 func Write(out *content.Builder, pages []*Page, outline []Bookmark, step func()) {
 	words := vocabulary{}
-	var sizes []span
+	types := sizes{}
 	for _, p := range pages {
 		for _, l := range p.layers {
 			for _, s := range l.spans {
 				words.add(s.text)
 			}
-			sizes = append(sizes, l.spans...)
+			types.add(l.spans)
 		}
 	}
-	body := bodySize(sizes)
+	body := types.body()
 	stripRunning(pages, body)
 	var blocks []*block
 	for _, p := range pages {
 		for i, l := range p.layers {
 			for _, column := range l.columns(l.spans, 0) {
 				for _, b := range blocksOf(column) {
-					if b.page = p; i > 0 { // a stamp or a label neither heads nor ends the page's text
+					if b.page = p; i > 0 || p.Stamped { // a stamp or a label neither heads nor ends the page's text
 						b.Style, b.top = Style{Size: 0.8 * body}, false
 					}
 					blocks = append(blocks, b)
