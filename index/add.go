@@ -5,174 +5,141 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
-	"time"
+	"strings"
 
-	"github.com/gofrs/flock"
-
-	"github.com/gloss/gloss/index/internal/chunk"
 	"github.com/gloss/gloss/index/internal/extract"
 	"github.com/gloss/gloss/index/internal/store"
 	"github.com/gloss/gloss/index/internal/walk"
+	"github.com/gloss/gloss/internal/text"
 )
 
-// An AddRequest says what to add.
+// An AddRequest says what to add. Excludes, Tags and OCRLang are remembered for
+// each of its paths.
 type AddRequest struct {
 	// Paths are files and folders. With none, Add only finishes what an earlier one left.
 	Paths []string
+	// Excludes are patterns as in .gitignore. They follow those given before.
+	Excludes []string
+	// Tags are key=value, which replaces the key's earlier values; key=, which
+	// drops them; or a name, which is one more value of the key "tag".
+	Tags []string
 	// Encoding is for files that have no byte order mark and are not UTF-8. It
 	// is remembered for each, and replaced only when the file itself is in Paths.
 	Encoding string
+	// OCRLang is Tesseract's languages, such as "eng+chi_sim".
+	OCRLang string
 	// Reembed allows another embedder's vectors to be replaced.
 	Reembed bool
+	// Multilingual switches the index to the multilingual embedder.
+	Multilingual bool
 	// OnProgress, if set, is called from the goroutine that called Add.
 	OnProgress func(Progress)
 }
 
-// A writer is the state of one Add, which holds the index's lock.
-type writer struct {
-	*Index
-	req    AddRequest
-	db     *store.Store
-	report AddReport
-
-	cut      store.Cut
-	count    chunk.Counter
-	files    map[string]store.File // by path; mirrors the store
-	unsynced int                   // passages written since the keyword index caught up
-}
-
-// Add brings the index up to date with some files and folders, at the cost of
-// what changed. Input that cannot be read is reported, and is no error. After
-// an error the report says what was done; that is kept, and the next Add goes on.
+// Add makes roots of some files and folders, and brings the index up to date with
+// them, at the cost of what changed. What Remove took from them comes back.
+//
+// Input that cannot be read is reported, and is no error. After an error the
+// report says what was done; that is kept, and the next Add or Sync goes on.
 func (x *Index) Add(ctx context.Context, req AddRequest) (*AddReport, error) {
-	w := &writer{Index: x, req: req, cut: store.Cut{Chunker: chunk.Version}, count: chunk.Estimate}
-	if w.req.OnProgress == nil {
-		w.req.OnProgress = func(Progress) {}
+	w := x.newWriter(req)
+	if err := w.validate(); err != nil {
+		return &w.report, err
 	}
-	if e := x.opts.Embedder; e != nil {
-		w.cut.Counter, w.count = e.Fingerprint(), e.Count
-	}
-	return &w.report, w.run(ctx)
+	return &w.report, w.run(ctx, len(req.Paths) > 0, w.settleEmbedder, w.checkKeywords, w.register, w.update)
 }
 
-func (w *writer) run(ctx context.Context) error {
-	roots, err := w.check()
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return err
-	}
-	lock, err := w.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	for _, step := range []func(context.Context) error{
-		w.begin,
-		w.checkKeywords,
-		func(ctx context.Context) error { return w.readRoots(ctx, roots) },
-		w.recut,
-		w.finishKeywords,
-		w.embed,
-		w.updateGraph,
-	} {
-		if err := step(ctx); err != nil {
-			return cmp.Or(ctx.Err(), err)
+// Sync is Add for the roots there are, or for those at, under and above some
+// paths, except that it leaves out what Remove took.
+func (x *Index) Sync(ctx context.Context, paths []string, onProgress func(Progress)) (*AddReport, error) {
+	w := x.newWriter(AddRequest{OnProgress: onProgress})
+	w.syncing = true
+	return &w.report, w.run(ctx, false, func(context.Context) error {
+		if len(paths) == 0 {
+			w.paths = []string{"/"}
 		}
+		for _, path := range paths {
+			canonical, err := walk.Canonical(path)
+			if err != nil {
+				return err
+			}
+			if canonical = cmp.Or(w.roots.owner(canonical), canonical); path == "" || len(w.roots.within(canonical)) == 0 {
+				return fmt.Errorf("%q has not been added; `gloss status` lists what has", path)
+			}
+			w.paths = append(w.paths, canonical)
+		}
+		return nil
+	}, w.settleEmbedder, w.checkKeywords, w.update)
+}
+
+// update reads the roots within w.paths, and brings what is derived up to date.
+func (w *writer) update(ctx context.Context) error {
+	return each(ctx, w.readRoots, w.chooseEmbedder, w.recut, w.finishKeywords, w.embed, w.updateGraph)
+}
+
+// validate refuses a bad request before anything is done, and finds its canonical paths.
+func (w *writer) validate() error {
+	_, malformed := walk.Parse("/", w.req.Excludes...)
+	if err := cmp.Or(malformed, extract.CheckOptions(w.req.Encoding, w.req.OCRLang)); err != nil {
+		return invalidError{err}
+	}
+	for _, tag := range w.req.Tags {
+		if key, _, _ := strings.Cut(tag, "="); strings.TrimSpace(key) == "" {
+			return invalidError{fmt.Errorf("the tag %q has no name; write NAME or KEY=VALUE", tag)}
+		}
+	}
+	if w.req.Reembed && w.opts.Embedder == nil || w.req.Multilingual && w.opts.Multilingual == nil {
+		return errors.New("there is no embedder to make vectors with; choose one with --embedder")
+	}
+	for _, path := range w.req.Paths {
+		if _, err := os.Stat(path); err != nil {
+			return fmt.Errorf("cannot add %q: %w; check the path, and that its drive is connected", path, cause(err))
+		}
+		canonical, err := walk.Canonical(path)
+		if err != nil {
+			return err
+		}
+		w.paths, w.named[canonical] = append(w.paths, canonical), true
 	}
 	return nil
 }
 
-// check refuses a bad request before anything is done, and returns its canonical paths.
-func (w *writer) check() ([]string, error) {
-	if err := extract.CheckEncoding(w.req.Encoding); err != nil {
-		return nil, err
-	}
-	if w.req.Reembed && w.opts.Embedder == nil {
-		return nil, errors.New("there is no embedder to make vectors with; choose one with --embedder")
-	}
-	if _, err := w.database(); err != nil && (len(w.req.Paths) == 0 || !errors.Is(err, ErrEmpty)) {
-		return nil, err
-	}
-	var roots []string
-	for _, path := range w.req.Paths {
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("cannot add %q: %w; check the path, and that its drive is connected", path, cause(err))
+// register records the request's paths as roots, with its options.
+func (w *writer) register(ctx context.Context) error {
+	return w.write(ctx, "what was added", func(tx *store.Tx) error {
+		for _, path := range w.paths {
+			info, err := os.Stat(path)
+			root := w.roots[path]
+			root.Path, root.Folder, root.OCRLang = path, err == nil && info.IsDir(), cmp.Or(w.req.OCRLang, root.OCRLang)
+			root.Excludes = slices.DeleteFunc(root.Excludes, func(p string) bool { return slices.Contains(w.req.Excludes, p) })
+			root.Excludes, root.Tags = append(root.Excludes, w.req.Excludes...), retagged(root.Tags, w.req.Tags)
+			if err := tx.PutRoot(root); err != nil {
+				return err
+			}
+			w.roots[path] = root
 		}
-		root, err := walk.Canonical(path)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(roots, root) {
-			roots = append(roots, root)
-		}
-	}
-	return roots, nil
-}
-
-func (w *writer) lock(ctx context.Context) (*flock.Flock, error) {
-	lock := flock.New(w.path(lockFile))
-	held, err := false, os.MkdirAll(w.dir, 0o700)
-	if err == nil {
-		held, err = lock.TryLock()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to the index %s: %w; choose another folder with --index", w.dir, cause(err))
-	}
-	if !held {
-		w.req.OnProgress(Progress{Stage: StageWaiting})
-		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
-	}
-	return lock, err
-}
-
-// begin opens or creates the store, and settles whose vectors it holds.
-func (w *writer) begin(ctx context.Context) (err error) {
-	if w.db, err = w.database(); errors.Is(err, ErrEmpty) {
-		// What was derived from an earlier database must not outlive it.
-		if err := cmp.Or(os.RemoveAll(w.path(graphFile)), w.keywords.Reset(ctx)); err != nil {
-			return err
-		}
-		if err := store.Create(w.path(databaseFile)); err != nil {
-			return err
-		}
-		w.db, err = w.database()
-	}
-	if err != nil {
-		return err
-	}
-	return w.db.Write(ctx, func(tx *store.Tx) error {
-		files, err := tx.Files()
-		if err != nil {
-			return err
-		}
-		w.files = make(map[string]store.File, len(files))
-		for _, f := range files {
-			w.files[f.Path] = f
-		}
-		if w.opts.Embedder == nil || tx.Embedder == w.cut.Counter {
-			return nil
-		}
-		_, vectors, err := tx.Holds()
-		if err != nil {
-			return err
-		}
-		if vectors && !w.req.Reembed {
-			return w.embedderChanged(tx.Embedder)
-		}
-		return tx.SetEmbedder(w.cut.Counter)
+		return nil
 	})
 }
 
-func (w *writer) skip(path string, reason Reason, detail string) {
-	w.report.Skipped = append(w.report.Skipped, Skip{path, reason, detail})
-}
-
-// cause strips the operation and path from a file system error.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
+func retagged(tags map[string][]string, given []string) map[string][]string {
+	if tags == nil {
+		tags = map[string][]string{}
 	}
-	return err
+	replaced := map[string]bool{}
+	for _, tag := range given {
+		key, value, pair := strings.Cut(tag, "=")
+		if key, value = strings.TrimSpace(key), strings.TrimSpace(value); !pair {
+			key, value = "tag", key
+		}
+		if key = text.Fold(key); pair && !replaced[key] {
+			delete(tags, key)
+		}
+		if replaced[key] = true; value != "" && !slices.Contains(tags[key], value) {
+			tags[key] = append(tags[key], value)
+		}
+	}
+	return tags
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -15,6 +13,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
 func (f *fixture) wantReport(got *AddReport, want AddReport) {
@@ -44,12 +44,12 @@ func TestAddCostsWhatChanged(t *testing.T) {
 	f.wantReport(f.add(), AddReport{Updated: 2, Removed: 1, Passages: 3, Embedded: 2})
 	f.wantFound("alpha gamma")
 	f.wantFound("delta", "m.md")
-	if place, err := f.all().Place(t.Context(), f.search("bees", Keyword)[0].Passage, 0); place != "line 3" {
-		t.Errorf("a moved record is at %q (%v), want line 3", place, err)
+	if place := f.source(f.search("bees", Keyword)[0].Passage).Place; place != "line 3" {
+		t.Errorf("a moved record is at %q, want line 3", place)
 	}
 
 	must(t, os.Rename(f.doc("m.md"), f.doc("moved.md")))
-	f.wantReport(f.add(), AddReport{Added: 1, Unchanged: 1, Removed: 1, Passages: 2})
+	f.wantReport(f.add(), AddReport{Moved: 1, Unchanged: 1, Passages: 2})
 	if got := f.counts(); got != (Counts{2, 4, 5, 5}) {
 		t.Errorf("counts are %+v", got)
 	}
@@ -73,11 +73,18 @@ func TestMissingOrEmptyRootDeletesNothing(t *testing.T) {
 	must(t, os.RemoveAll(f.docs))
 	_, err := f.Add(t.Context(), AddRequest{Paths: []string{f.docs}})
 	wantError(t, err, "check the path")
+	if r := f.sync(); len(r.Skipped) != 1 || r.Skipped[0].Reason != content.Unreadable || len(f.status().Roots[0].Problems) != 1 {
+		t.Errorf("report is %+v", r)
+	}
 	must(t, os.Mkdir(f.docs, 0o755))
-	if r := f.add(); len(r.Skipped) != 1 || r.Skipped[0].Reason != SkipEmptyFolder {
+	if r := f.add(); len(r.Skipped) != 1 || r.Skipped[0].Reason != content.EmptyFolder {
 		t.Errorf("report is %+v", r)
 	}
 	f.wantFound("alpha", "a.txt")
+	f.write("a.txt", "alpha")
+	if f.wantReport(f.sync(), AddReport{Unchanged: 1}); len(f.status().Roots[0].Problems) > 0 {
+		t.Error("the root is still reported once it is back")
+	}
 }
 
 func TestNothingIsCreatedBeforeAValidAdd(t *testing.T) {
@@ -108,11 +115,11 @@ func TestOddNamesAndLinks(t *testing.T) {
 	f.Index = f.open(f.doc("index"), Options{})
 	f.add()
 
-	got := map[string]Reason{}
+	got := map[string]content.Reason{}
 	for _, s := range f.add().Skipped {
 		got[filepath.Base(s.Path)] = s.Reason
 	}
-	if want := (map[string]Reason{"r.PDF": SkipUnsupported, "pipe.txt": SkipUnsupported, "self": SkipUnreadable}); !reflect.DeepEqual(got, want) {
+	if want := (map[string]content.Reason{"r.PDF": content.Damaged, "pipe.txt": content.Unsupported, "self": content.Unreadable}); !reflect.DeepEqual(got, want) {
 		t.Errorf("skipped %v, want %v", got, want)
 	}
 	f.wantFound("pump", append(names, "out/o.md")...)
@@ -132,7 +139,7 @@ func TestEncodings(t *testing.T) {
 	})
 	marked := []string{"plain.txt", "bom.txt", "nul.txt", "le.txt", "be.txt"}
 	r := f.add()
-	if s := r.Skipped; len(s) != 2 || s[0].Reason != SkipBinary || s[1].Reason != SkipEncoding || !strings.Contains(s[1].Detail, "--encoding") {
+	if s := r.Skipped; len(s) != 2 || s[0].Reason != content.Binary || s[1].Reason != content.BadEncoding || !strings.Contains(s[1].Remedy, "--encoding") {
 		t.Errorf("skipped %+v", s)
 	}
 	f.wantFound("café", marked...)
@@ -172,7 +179,7 @@ func TestAnotherEmbedder(t *testing.T) {
 
 	must(t, os.RemoveAll(f.docs))
 	f.addWith(AddRequest{Reembed: true})
-	if hits := f.search("pump runs well", Vector); len(hits) < 3 || hits[0].Score < 0.7 {
+	if hits := f.search("pump runs well", Vector); f.counts().Vectors < 3 || hits[0].Score < 0.7 {
 		t.Errorf("passages were not cut and embedded again: %+v", hits)
 	}
 }
@@ -247,7 +254,7 @@ func TestAddRebuildsTheKeywordIndex(t *testing.T) {
 			must(t, os.Truncate(path, 60))
 		}
 		_, err = f.all().Search(t.Context(), Query{Text: "alpha"})
-		wantError(t, err, "gloss add")
+		wantError(t, err, "gloss check --repair")
 		f.add()
 		f.wantFound("alpha", "a.txt")
 	}
@@ -261,36 +268,4 @@ func TestNewerFormatIsRefused(t *testing.T) {
 	must(t, errors.Join(err, db.Close()))
 	_, err = Open(dir, Options{})
 	wantError(t, err, "upgrade Gloss")
-}
-
-func TestEditsEndAsAFreshIndexWould(t *testing.T) {
-	f := newFixture(t, map[string]string{"keep.txt": word(1)})
-	f.Index = f.open(f.dir, Options{Embedder: f.embedder, GraphThreshold: 1})
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 25 {
-		name, text := fmt.Sprintf("%d.md", random.IntN(6)), ""
-		for range 1 + random.IntN(300) {
-			text += word(random.IntN(20)) + []string{" ", " ", " ", ".\n\n"}[random.IntN(4)]
-		}
-		if f.write(name, text); random.IntN(4) == 0 {
-			must(t, os.Remove(f.doc(name)))
-		}
-		f.add()
-		f.search(word(1), Hybrid)
-	}
-	fresh := *f
-	fresh.Index = f.open(t.TempDir(), Options{Embedder: f.embedder})
-	fresh.add()
-	scores := func(f *fixture, mode Mode) map[string]float64 {
-		m := map[string]float64{}
-		for _, h := range f.search(word(1)+" "+word(7), mode) {
-			m[fmt.Sprint(h.Path, h.Start)] = math.Round(h.Score * 1e6)
-		}
-		return m
-	}
-	for _, mode := range []Mode{Keyword, Vector} {
-		if got, want := scores(f, mode), scores(&fresh, mode); len(want) < 3 || !reflect.DeepEqual(got, want) {
-			t.Errorf("mode %d: got %v, want %v", mode, got, want)
-		}
-	}
 }

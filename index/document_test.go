@@ -14,15 +14,15 @@ import (
 func (f *fixture) passages() []Passage {
 	f.Helper()
 	var out []Passage
-	for _, h := range f.search("x", Vector) {
+	first := f.search("x", Vector)[0].Passage
+	for _, h := range f.passagesOf(first.Doc) {
 		doc, err := f.all().Document(f.Context(), h.Path, h.DocID)
 		must(f.T, err)
 		if doc.Text[h.Start:h.End] != h.Text || doc.Rev != h.Rev || !utf8.ValidString(h.Text) {
 			f.Fatalf("passage %+v is not its document's text", h)
 		}
-		out = append(out, h.Passage)
+		out = append(out, h)
 	}
-	slices.SortFunc(out, func(a, b Passage) int { return a.Start - b.Start })
 	return out
 }
 
@@ -33,9 +33,7 @@ func TestMarkdown(t *testing.T) {
 	f.add()
 	var got []string
 	for _, p := range f.passages() {
-		place, err := f.all().Place(t.Context(), p, p.Start)
-		must(t, err)
-		got = append(got, place+"|"+p.Label()+"|"+p.Text)
+		got = append(got, f.source(p).Place+"|"+p.Label()+"|"+p.Text)
 	}
 	want := []string{
 		"line 5|Pump: manual|Intro.",
@@ -62,7 +60,7 @@ func TestCorpus(t *testing.T) {
 	for range 2 {
 		var lines []string
 		for _, s := range f.add().Skipped {
-			line, _, _ := strings.Cut(s.Detail, ":")
+			line, _, _ := strings.Cut(s.Cause, ":")
 			lines = append(lines, line)
 		}
 		if want := []string{"line 2", "line 5", "line 6", "line 7"}; !slices.Equal(lines, want) {
@@ -114,8 +112,43 @@ func TestArticleOnOneLine(t *testing.T) {
 			t.Fatalf("passage of %d tokens: %q", n, p.Text)
 		}
 	}
-	place, err := f.all().Place(t.Context(), passages[1], 20*len(sentence))
+	sources, err := f.all().Sources(t.Context(), passages[1], 20*len(sentence), 21*len(sentence))
+	place := sources[0].Place
 	if want := fmt.Sprintf("line 1, column %d", 20*utf8.RuneCountInString(sentence)+1); place != want {
 		t.Errorf("place is %q (%v), want %q", place, err, want)
+	}
+}
+
+func TestEveryPassageOfATableHasItsHeaderAndWholeRows(t *testing.T) {
+	csv, markdown := "Bolt torques\n\nsize,dry,oiled\n", "# Bolt torques\n\n| size | dry | oiled |\n|---|---|---|\n"
+	for i := range 200 {
+		csv, markdown = csv+fmt.Sprintf("M%d,25,25\n", i), markdown+fmt.Sprintf("| M%d | 25 | 25 |\n", i)
+	}
+	for name, c := range map[string]struct{ text, place string }{"t.csv": {csv, "row 154"}, "t.md": {markdown, "line 155"}} {
+		f := newFixture(t, map[string]string{name: c.text})
+		f.embedder.limit = 32
+		f.add()
+		rows := 0
+		for _, p := range f.passages() {
+			if n := strings.Count(p.Text, " | 25 | 25 |"); n > 0 && (!strings.HasPrefix(p.Text, "| size | dry | oiled |") || !strings.Contains(p.Label(), "Bolt torques")) {
+				t.Errorf("%s: %q has no header", name, p.Text)
+			} else {
+				rows += n
+			}
+			if at := p.Start + strings.Index(p.Text, "| M150 "); at >= p.Start {
+				if s, _ := f.all().Sources(t.Context(), p, at, at+1); s[0].Place != c.place {
+					t.Errorf("%s: M150 is at %s, want %s", name, s[0].Place, c.place)
+				}
+			}
+		}
+		if rows != 200 {
+			t.Errorf("%s: %d rows are whole", name, rows)
+		}
+	}
+
+	f := newFixture(t, map[string]string{"long.csv": "part,history\nP1," + strings.Repeat("It was mended. ", 400) + "\n"})
+	f.add()
+	if p := f.passages(); len(p) < 2 || !strings.Contains(p[len(p)-1].Label(), "| part | history |") {
+		t.Errorf("the end of a row that had to be cut is labelled %q", p[len(p)-1].Label())
 	}
 }

@@ -137,6 +137,49 @@ func (f *fixture) addWith(req AddRequest) *AddReport {
 	return report
 }
 
+func (f *fixture) sync() *AddReport {
+	f.Helper()
+	report, err := f.Sync(f.Context(), nil, nil)
+	must(f.T, err)
+	return report
+}
+
+func (f *fixture) remove(paths ...string) {
+	f.Helper()
+	_, err := f.Remove(f.Context(), paths, nil)
+	must(f.T, err)
+}
+
+func (f *fixture) status() *Status {
+	f.Helper()
+	s, err := f.all().Status(f.Context())
+	must(f.T, err)
+	return s
+}
+
+func (f *fixture) sources(p Passage) []Source {
+	f.Helper()
+	sources, err := f.all().Sources(f.Context(), p, p.Start, p.End)
+	must(f.T, err)
+	return sources
+}
+
+func (f *fixture) source(p Passage) Source { return f.sources(p)[0] }
+
+// passagesOf returns all passages of a document, copies too, in order.
+func (f *fixture) passagesOf(doc int64) (out []Passage) {
+	must(f.T, f.all().read(f.Context(), func(r reading) error {
+		ids, err := r.PassagesOf([]int64{doc})
+		must(f.T, err)
+		found, err := r.Passages(ids)
+		for _, p := range found {
+			out = append(out, Passage(p))
+		}
+		return err
+	}))
+	return out
+}
+
 func (f *fixture) all() *View { return f.View(Scope{}) }
 
 func (f *fixture) search(text string, mode Mode) []Hit {
@@ -164,14 +207,26 @@ func (f *fixture) name(p Passage) string {
 // wantFound checks the set of documents that a keyword search finds.
 func (f *fixture) wantFound(text string, want ...string) {
 	f.Helper()
+	f.wantFoundIn(Scope{}, Keyword, text, want...)
+}
+
+func (f *fixture) wantFoundIn(scope Scope, mode Mode, text string, want ...string) {
+	f.Helper()
+	view := f.View(scope)
+	hits, err := view.Search(f.Context(), Query{Text: text, K: 1000, Mode: mode})
+	must(f.T, err)
 	var got []string
-	for _, h := range f.search(text, Keyword) {
-		got = append(got, f.name(h.Passage))
+	for _, h := range hits {
+		sources, err := view.Sources(f.Context(), h.Passage, h.Start, h.End)
+		must(f.T, err)
+		for _, s := range sources {
+			got = append(got, f.name(Passage{Path: s.Path, DocID: s.DocID}))
+		}
 	}
 	slices.Sort(got)
 	slices.Sort(want)
 	if got = slices.Compact(got); !slices.Equal(got, want) {
-		f.Errorf("search for %q found %q, want %q", text, got, want)
+		f.Errorf("search for %q in %+v found %q, want %q", text, scope, got, want)
 	}
 }
 

@@ -7,7 +7,7 @@
 // next Add mends them. So an Add may be cancelled or killed at any point. The
 // files that are added are only ever read.
 //
-// One Add runs at a time, across processes. Any number of readers run beside
+// One writer runs at a time, across processes. Any number of readers run beside
 // it, each through a View, and see every file whole or not at all.
 package index
 
@@ -41,7 +41,13 @@ var (
 	ErrEmpty = errors.New("nothing is indexed yet; run `gloss add PATH` first")
 	// ErrEmbedderChanged is wrapped when the stored vectors are another embedder's.
 	ErrEmbedderChanged = errors.New("the index was made with another embedder")
+	// ErrInvalid is wrapped by errors in a request's options.
+	ErrInvalid = errors.New("invalid request")
 )
+
+type invalidError struct{ error }
+
+func (invalidError) Is(target error) bool { return target == ErrInvalid }
 
 // An Embedder turns text into vectors. It may load its model lazily: Count and
 // Embed are called only when there is work for them.
@@ -58,6 +64,8 @@ type Embedder interface {
 type Options struct {
 	// Embedder may be nil, for an index that is searched by keyword only.
 	Embedder Embedder
+	// Multilingual, if set, takes Embedder's place in an index whose text is not English.
+	Multilingual Embedder
 	// GraphThreshold is the number of vectors from which unscoped searches go
 	// through an HNSW graph instead of the exact scan. Zero means 100,000.
 	GraphThreshold int
@@ -120,9 +128,4 @@ func (x *Index) database() (*store.Store, error) {
 		return nil, ErrEmpty
 	}
 	return x.store, err
-}
-
-func (x *Index) embedderChanged(stored string) error {
-	return fmt.Errorf("%w (%s, not %s); run `gloss add --reembed` to replace its vectors, or go back to that embedder; `gloss search --mode keyword` works meanwhile",
-		ErrEmbedderChanged, stored, x.opts.Embedder.Fingerprint())
 }

@@ -33,7 +33,7 @@ func (v *View) Named(ctx context.Context, text string) ([]Passage, error) {
 			}
 			found, known := targets[m.Key]
 			if !known {
-				if found, err = r.Targets(m.Key, r.files, maxNamesakes+1); err != nil {
+				if found, err = r.Targets(m.Key, r.docs, maxNamesakes+1); err != nil {
 					return err
 				}
 				targets[m.Key] = found

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gloss/gloss/index/internal/keyword"
+	"github.com/gloss/gloss/internal/text"
 )
 
 const (
@@ -48,7 +50,9 @@ type ranked struct {
 
 // Search returns the best passages in the view, best first. Except in Vector
 // mode, those that hold an identifier of the query, such as ERR-0417, lead.
-// Hybrid uses what vectors there are, and is Keyword when there are none.
+// Copies of a passage take one place; Sources gives them all. Hybrid uses what
+// vectors there are, and is Keyword when there are none or the embedder cannot
+// read the query's language.
 func (v *View) Search(ctx context.Context, q Query) ([]Hit, error) {
 	switch {
 	case strings.TrimSpace(q.Text) == "":
@@ -63,16 +67,16 @@ func (v *View) Search(ctx context.Context, q Query) ([]Hit, error) {
 	q.Text, q.K = strings.ToValidUTF8(q.Text, " "), cmp.Or(q.K, defaultK)
 	var hits []Hit
 	err := v.read(ctx, func(r reading) error {
-		best, err := v.x.rank(ctx, r, q)
+		best, err := v.x.rankDistinct(ctx, r, q)
 		if err != nil {
 			return err
 		}
-		ids, scores := make([]int64, len(best)), map[int64]float64{}
-		for i, b := range best {
-			ids[i], scores[b.id] = b.id, b.score
+		scores := map[int64]float64{}
+		for _, b := range best {
+			scores[b.id] = b.score
 		}
-		passages, err := r.Passages(ids)
-		for _, p := range passages[:min(len(passages), q.K)] {
+		passages, err := r.Passages(idsOf(best))
+		for _, p := range passages {
 			hits = append(hits, Hit{Passage(p), scores[p.ID]})
 		}
 		return err
@@ -80,47 +84,69 @@ func (v *View) Search(ctx context.Context, q Query) ([]Hit, error) {
 	return hits, err
 }
 
-func (x *Index) rank(ctx context.Context, r reading, q Query) ([]ranked, error) {
-	var scope []int64 // passages, in order; read only if r.files is set
-	if r.files != nil {
-		var err error
-		if scope, err = r.PassagesOf(r.files); err != nil {
-			return nil, err
-		}
-		slices.Sort(scope)
+func idsOf(list []ranked) []int64 {
+	ids := make([]int64, len(list))
+	for i, r := range list {
+		ids[i] = r.id
 	}
+	return ids
+}
+
+// rankDistinct keeps the best of each passage's copies, and reads as far down as it takes to fill K places.
+func (x *Index) rankDistinct(ctx context.Context, r reading, q Query) ([]ranked, error) {
+	rank, depth, err := x.ranker(ctx, r, q)
+	for ; err == nil; depth *= 4 {
+		var all, best []ranked
+		var twins []int64
+		if all, err = rank(depth); err == nil {
+			twins, err = r.Twins(idsOf(all))
+		}
+		seen := map[int64]bool{0: true}
+		for i, twin := range twins {
+			if !seen[twin] && len(best) < q.K {
+				best, seen[twin] = append(best, all[i]), true
+			}
+		}
+		if len(best) == q.K || len(all) < depth {
+			return best, err
+		}
+	}
+	return nil, err
+}
+
+// ranker returns a function that ranks to any depth, and the depth to start at.
+func (x *Index) ranker(ctx context.Context, r reading, q Query) (rank func(depth int) ([]ranked, error), depth int, err error) {
 	switch canCompare := x.opts.Embedder != nil && r.hasVectors; {
 	case q.Mode == Vector && !canCompare:
-		return nil, errors.New("there are no vectors to search; run `gloss add` with an embedder to make them, or use --mode keyword")
-	case q.Mode == Vector:
-		near, _, err := x.nearest(ctx, r, scope, q.Text, q.K)
-		return near, err
-	case q.Mode == Keyword || !canCompare:
-		matches, err := x.matching(ctx, r, scope, q.Text, q.K)
-		return exactFirst(matches), err
+		return nil, 0, errors.New("there are no vectors to search; run `gloss sync` to make them, or use --mode keyword")
+	case q.Mode == Keyword || !canCompare || q.Mode == Hybrid && x.englishOnly(r.Embedder) && !text.English(q.Text):
+		return func(depth int) ([]ranked, error) {
+			matches, err := x.matching(ctx, r, q.Text, depth)
+			return exactFirst(matches), err
+		}, q.K, nil
 	}
-	depth := max(q.K, fusionDepth)
-	near, hasVector, err := x.nearest(ctx, r, scope, q.Text, depth)
-	if err != nil {
-		return nil, err
+	probe, err := x.newProbe(ctx, r, q.Text)
+	if q.Mode == Vector {
+		return func(depth int) ([]ranked, error) { return probe.nearest(depth), nil }, q.K, err
 	}
-	matches, err := x.matching(ctx, r, scope, q.Text, depth)
-	return fuse(matches, near, hasVector), err
+	return func(depth int) ([]ranked, error) {
+		matches, err := x.matching(ctx, r, q.Text, depth)
+		return fuse(matches, probe.nearest(depth), probe.hasVector), err
+	}, max(q.K, fusionDepth), err
 }
 
 // matching ranks by keyword the passages in scope that the reading holds.
-func (x *Index) matching(ctx context.Context, r reading, scope []int64, text string, k int) ([]keyword.Hit, error) {
+func (x *Index) matching(ctx context.Context, r reading, words string, k int) ([]keyword.Hit, error) {
 	removed, err := r.Removed()
 	if err != nil {
 		return nil, err
 	}
-	hits, err := x.keywords.Search(ctx, keyword.Query{
-		Text: text,
+	q := keyword.Query{
+		Text: words,
 		K:    k,
 		Keep: func(id int64) bool {
 			_, gone := slices.BinarySearch(removed, id)
-			_, in := slices.BinarySearch(scope, id)
-			return !gone && (in || r.files == nil)
+			return !gone && r.hasPassage(id)
 		},
 		Pending: func(after int64) ([]keyword.Passage, error) {
 			if after < r.Synced {
@@ -129,9 +155,14 @@ func (x *Index) matching(ctx context.Context, r reading, scope []int64, text str
 			}
 			return keywordPassages(r.Tx, after)
 		},
-	})
+	}
+	hits, err := x.keywords.Search(ctx, q)
+	if err != nil && ctx.Err() == nil {
+		time.Sleep(50 * time.Millisecond) // a writer may be putting a new index in its place
+		hits, err = x.keywords.Search(ctx, q)
+	}
 	if errors.Is(err, keyword.ErrUnusable) {
-		err = fmt.Errorf("%w; run `gloss add` on any indexed path to rebuild it", err)
+		err = fmt.Errorf("%w; run `gloss check --repair` to rebuild it", err)
 	}
 	return hits, err
 }

@@ -55,7 +55,7 @@ func TestKeywordsInAnyScript(t *testing.T) {
 	cases := map[string]string{
 		"证据质量": "本指南按照证据质量分级", "東京": "私は東京に住んでいます", "ภาษา": "ฉันเรียนภาษาไทยทุกวัน", "서울": "나는 서울에서 살아요",
 		"4210": "型号４２１０", "cafe": "Meet at the Café.", "НАСОС": "Это насос.", "हिन्दी": "मैं हिन्दी बोलता हूँ",
-		"ERR-9": "错误ERR-9表示过热", "The Who": "A song by The Who.",
+		"證據": "本指南按照证据质量分级", "软件开发": "這是軟件開發手冊", "ERR-9": "错误ERR-9表示过热", "The Who": "A song by The Who.",
 	}
 	corpus := record("decoy", "x", "质证量据 京東")
 	for query, text := range cases {

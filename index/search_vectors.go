@@ -5,60 +5,68 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gloss/gloss/index/internal/chunk"
+	"github.com/gloss/gloss/index/internal/vector"
 	"github.com/gloss/gloss/kernels/vec"
 )
 
-// nearest ranks by vector the passages in scope, and tells which passages have a vector.
-func (x *Index) nearest(ctx context.Context, r reading, scope []int64, text string, k int) ([]ranked, func(int64) bool, error) {
-	if r.Embedder != x.opts.Embedder.Fingerprint() {
-		return nil, nil, x.embedderChanged(r.Embedder)
-	}
-	v, err := x.vectors.load(r.Tx)
-	if err != nil {
-		return nil, nil, fmt.Errorf("load the vectors of %s: %w", x.dir, err)
-	}
-	text, err = chunk.Clip(ctx, text, x.opts.Embedder.Count)
-	if err != nil {
-		return nil, nil, err
-	}
-	queries, err := x.embedTexts(ctx, []string{text}, true, v.dims)
-	if err != nil {
-		return nil, nil, fmt.Errorf("embed the query: %w", err)
-	}
+// A probe is a query's vector, and those in scope that it is compared with.
+type probe struct {
+	*vectorTable
+	scope *selection
+	query []float32
+	rows  []int
+	links *vector.Graph // nil for the exact scan
+}
 
-	rows := v.live
-	if r.files != nil {
-		rows = nil
-		for _, id := range scope {
-			if row, ok := v.rowOf[id]; ok {
-				rows = append(rows, row)
+func (x *Index) newProbe(ctx context.Context, r reading, text string) (*probe, error) {
+	embedder := x.embedderOf(r.Embedder)
+	if embedder == nil {
+		return nil, x.embedderChanged(r.Embedder)
+	}
+	table, err := x.vectors.load(r.Tx)
+	if err != nil {
+		return nil, fmt.Errorf("load the vectors of %s: %w; run `gloss check`", x.dir, err)
+	}
+	queries, err := embedTexts(ctx, embedder, []string{text}, true, table.dims)
+	if err != nil {
+		return nil, fmt.Errorf("embed the query: %w", err)
+	}
+	p := &probe{vectorTable: table, scope: r.selection, query: queries[0], rows: table.live}
+	if r.docs != nil {
+		p.rows = nil
+		for _, id := range r.passages {
+			if row, ok := table.rowOf[id]; ok {
+				p.rows = append(p.rows, row)
 			}
 		}
-		slices.Sort(rows)
-		rows = slices.Compact(rows)
+		slices.Sort(p.rows)
+		p.rows = slices.Compact(p.rows)
+	} else if len(p.rows) >= x.opts.GraphThreshold {
+		p.links, err = table.graph.load(x.path(graphFile), &table.set)
 	}
+	return p, err
+}
+
+// nearest returns the k passages that are nearest to the query.
+func (p *probe) nearest(k int) (near []ranked) {
 	var matches []vec.Match
-	if r.files == nil && len(rows) >= x.opts.GraphThreshold {
-		graph, err := v.graph.load(x.path(graphFile), &v.set)
-		if err != nil {
-			return nil, nil, err
-		}
-		if graph != nil {
-			matches = graph.Search(&v.set, queries[0], k, func(row int) bool { return len(v.passages[row]) > 0 })
-		}
+	if p.links != nil {
+		matches = p.links.Search(&p.set, p.query, k, func(row int) bool { return len(p.passages[row]) > 0 })
 	}
 	if len(matches) < k {
-		matches = v.set.Scan(queries[0], rows, k)
+		matches = p.set.Scan(p.query, p.rows, k)
 	}
-
-	var near []ranked
 	for _, m := range matches {
-		for _, id := range v.passages[m.Row] {
-			if _, in := slices.BinarySearch(scope, id); (in || r.files == nil) && len(near) < k {
+		for _, id := range p.passages[m.Row] {
+			if p.scope.hasPassage(id) && len(near) < k {
 				near = append(near, ranked{id, float64(m.Score)})
 			}
 		}
 	}
-	return near, func(id int64) bool { _, ok := v.rowOf[id]; return ok }, nil
+	return near
+}
+
+func (p *probe) hasVector(passage int64) bool {
+	_, ok := p.rowOf[passage]
+	return ok
 }

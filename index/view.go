@@ -3,41 +3,48 @@ package index
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/gloss/gloss/index/internal/store"
-	"github.com/gloss/gloss/index/internal/walk"
 )
-
-// A Scope limits what can be read. The zero Scope is the whole index.
-type Scope struct {
-	// In lists files and folders, matched by whole path components. It is an
-	// error for one of them to match nothing that is indexed.
-	In []string
-}
 
 // A View reads the part of an index that is in a Scope. It is safe for
 // concurrent use, and each call sees the index as it is then.
 type View struct {
-	x  *Index
-	in []string
+	x     *Index
+	scope Scope
+
+	mu     sync.Mutex
+	latest *selection
 }
 
-// View returns a view of the index.
-func (x *Index) View(s Scope) *View { return &View{x, slices.Clone(s.In)} }
+// A selection is a Scope as it stands in one generation of the index.
+type selection struct {
+	generation int64
+	docs       []int64 // in order; nil is every document
+	passages   []int64 // of docs, in order
+	cited      citedCache
+}
+
+// View returns a view of the index. The caller must not change s afterwards.
+func (x *Index) View(s Scope) *View { return &View{x: x, scope: s} }
 
 // A reading is one call's snapshot of the store, and the scope within it.
 type reading struct {
 	*store.Tx
-	files      []int64 // in order; nil is every file
+	*selection
 	hasVectors bool
 }
 
-func (r reading) inScope(file int64) bool {
-	_, ok := slices.BinarySearch(r.files, file)
-	return ok || r.files == nil
+func (s *selection) hasDocument(number int64) bool {
+	_, ok := slices.BinarySearch(s.docs, number)
+	return ok || s.docs == nil
+}
+
+func (s *selection) hasPassage(id int64) bool {
+	_, ok := slices.BinarySearch(s.passages, id)
+	return ok || s.docs == nil
 }
 
 // read calls use with a reading, or returns ErrEmpty.
@@ -54,38 +61,28 @@ func (v *View) read(ctx context.Context, use func(reading) error) error {
 		if !passages {
 			return ErrEmpty
 		}
-		r := reading{Tx: tx, hasVectors: vectors}
-		for _, in := range v.in {
-			paths, err := spellings(in)
-			if err != nil {
-				return err
-			}
-			before := len(r.files)
-			for _, path := range paths {
-				files, err := tx.FilesIn(path)
-				if err != nil {
-					return err
-				}
-				r.files = append(r.files, files...)
-			}
-			if len(r.files) == before || in == "" {
-				return fmt.Errorf("nothing is indexed in %q; check the path, or add it with `gloss add`", in)
-			}
+		s, err := v.selection(tx)
+		if err != nil {
+			return err
 		}
-		slices.Sort(r.files)
-		return use(r)
+		return use(reading{tx, s, vectors})
 	})
 }
 
-// spellings returns the names under which path may be indexed: a link that was
-// met in a folder keeps its name, and one that was added itself does not.
-func spellings(path string) ([]string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
+func (v *View) selection(tx *store.Tx) (s *selection, err error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.latest != nil && v.latest.generation == tx.Generation {
+		return v.latest, nil
 	}
-	canonical, err := walk.Canonical(abs)
-	return slices.Compact([]string{abs, canonical}), err
+	s = &selection{generation: tx.Generation}
+	if s.docs, err = v.scope.documents(tx); err == nil && s.docs != nil {
+		s.passages, err = tx.PassagesOf(s.docs)
+	}
+	if err == nil {
+		v.latest = s
+	}
+	return s, err
 }
 
 // Counts are the sizes of a view.
@@ -98,7 +95,7 @@ type Counts struct {
 func (v *View) Count(ctx context.Context) (Counts, error) {
 	var c store.Counts
 	err := v.read(ctx, func(r reading) (err error) {
-		c, err = r.Count(r.files)
+		c, err = r.Count(r.docs)
 		return err
 	})
 	if errors.Is(err, ErrEmpty) {

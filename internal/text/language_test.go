@@ -25,3 +25,16 @@ func TestLanguages(t *testing.T) {
 		}
 	}
 }
+
+func TestLanguageOfAQuestion(t *testing.T) {
+	for question, want := range map[string]string{
+		"Wer wartet die Pumpe?": "German", "Was ist das Drehmoment der Schraube?": "German", "Was the pump serviced?": "English",
+		"Quelle est la garantie ?": "French", "¿Cuánto dura la garantía?": "Spanish", "Who directed Die Hard?": "English",
+		"Did Ludwig Mies van der Rohe design it?": "English", "保修期多久？": "Chinese", "ポンプの保証期間は何年ですか": "Japanese",
+		"The city of Kazan (Russian: Казань; Tatar: Казан) is the capital of the region.": "English",
+	} {
+		if got := Language(question); got != want {
+			t.Errorf("%q is taken for %q, want %s", question, got, want)
+		}
+	}
+}

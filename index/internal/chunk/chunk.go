@@ -5,10 +5,11 @@ package chunk
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/gloss/gloss/index/internal/extract"
+	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -24,6 +25,9 @@ const (
 	// maxBytes bounds a passage whatever it counts, since a tokenizer may take
 	// any long word for one unknown token. It also bounds each call to a Counter.
 	maxBytes = 2000
+	// maxRows bounds, in bytes, a group of a table's rows that stays whole even if
+	// the embedder reads only its start.
+	maxRows = 3000
 	// slab is about how many bytes are searched for sentences between checks for cancellation.
 	slab = 1 << 20
 )
@@ -34,6 +38,7 @@ type Counter func(ctx context.Context, text string) (tokens, limit int, err erro
 // A Passage is a trimmed range of a document's text.
 type Passage struct {
 	text.Span
+	Section  int // its index in the document
 	Headings []string
 	Label    string // cut short if it would take more than half of the Counter's limit
 }
@@ -47,17 +52,28 @@ func Label(title string, headings []string) string {
 func Input(label, body string) string { return label + "\n" + body }
 
 // Split returns the passages of doc, in order and without overlap.
-func Split(ctx context.Context, doc extract.Document, count Counter) ([]Passage, error) {
+func Split(ctx context.Context, doc content.Document, count Counter) ([]Passage, error) {
 	c := cutter{meter: meter{ctx: ctx, count: count}, text: doc.Text}
 	c.overhead = c.tokens("")
 	var out []Passage
-	for _, s := range doc.Sections {
+	for i, s := range doc.Sections {
 		if c.err != nil {
 			break
 		}
+		body := c.trim(s.Start, s.End)
+		rows := s.Table && body.Start < body.End && body.End-body.Start <= maxRows
+		if s.Table && !rows {
+			// A row this long must be cut, so the header labels its parts.
+			header, _, _ := strings.Cut(c.text[body.Start:body.End], "\n")
+			s.Headings = append(slices.Clip(s.Headings), header[:runeStart(header, min(len(header), content.MaxHeading))])
+		}
 		c.label = c.clip(Label(doc.Title, s.Headings), c.limit/2)
-		for _, span := range c.section(c.trim(s.Start, s.End)) {
-			out = append(out, Passage{span, s.Headings, c.label})
+		spans := []text.Span{body}
+		if !rows {
+			spans = c.section(body)
+		}
+		for _, span := range spans {
+			out = append(out, Passage{span, i, s.Headings, c.label})
 		}
 	}
 	return out, c.err

@@ -1,96 +1,72 @@
-// Package extract turns the bytes of a file into documents: text, with the
-// sections that passages must not cross.
+// Package extract turns the bytes of a file into documents.
 //
-// A format is an entry in the table of formats. It gets bytes and returns plain
-// data, and never touches the file system or the index.
+// A format is an entry in the table of formats, and its reader a package below
+// this one. Readers run in a child process, so that no file can hang the caller,
+// crash it or take its memory. The child is the caller's own executable.
 package extract
 
 import (
 	"context"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/extract/legacy"
+	"github.com/gloss/gloss/index/internal/extract/ocr"
+	"github.com/gloss/gloss/index/internal/extract/outline"
 )
 
 // Version is the extractor's fingerprint. Raise it when any format's output
-// changes: files are then read again when they are next added.
+// changes: files are then read again by the next add or sync.
 const Version = 1
 
-// A Source is a file to extract.
-type Source struct {
-	Path     string
-	Data     []byte
-	Encoding string // for text that has no byte order mark and is not UTF-8
+// A Job is a file to read. Its fields are those of a content.Source.
+type Job struct {
+	Name              string
+	Data              []byte
+	Encoding, OCRLang string
 }
 
-// A Result is what was read from a file, and what was not.
-type Result struct {
-	Documents []Document
-	Problems  []Problem
-	Encoding  string // the Source's, if it was needed
-}
-
-// A Document is a whole file, or one record of a file that holds many.
-type Document struct {
-	ID       string // of a record; unique within its file
-	Line     int    // of a record, in its file
-	Title    string
-	Text     string // valid UTF-8; lines end in \n
-	Sections []Section
-}
-
-// A Section is a range of body text under one path of headings.
-type Section struct {
-	Start, End int
-	Headings   []string `json:",omitempty"` // outermost first, without the title
-}
-
-// A Format reads one type of file.
-type Format struct {
-	maxBytes int64
-	read     func(context.Context, Source) Result
-}
-
-var (
-	plainText = Format{64 << 20, decoded(readPlain)}
-	markdown  = Format{64 << 20, decoded(readMarkdown)}
-	corpus    = Format{512 << 20, decoded(readCorpus)}
-
-	formats = map[string]Format{
-		"": plainText, ".txt": plainText, ".text": plainText, ".log": plainText,
-		".rst": plainText, ".adoc": plainText, ".org": plainText,
-		".md": markdown, ".markdown": markdown, ".mdown": markdown, ".mdx": markdown,
-		".jsonl": corpus, ".ndjson": corpus,
+// CheckOptions returns an error unless both are empty or well formed.
+func CheckOptions(encoding, ocrLang string) error {
+	if err := content.CheckEncoding(encoding); err != nil || ocrLang == "" {
+		return err
 	}
-)
-
-// For returns the format of a file, or the reason not to open it.
-func For(path string, size int64) (Format, *Problem) {
-	ext := strings.ToLower(filepath.Ext(path))
-	f, ok := formats[ext]
-	if !ok {
-		return f, &Problem{Unsupported, fmt.Sprintf("%s files are not read yet; save it as text (.txt), Markdown (.md) or JSONL (.jsonl) and add that", ext)}
-	}
-	if size > f.maxBytes {
-		return f, &Problem{TooLarge, fmt.Sprintf("it is over the limit of %d MiB for its type; split it into smaller files", f.maxBytes>>20)}
-	}
-	return f, nil
+	return ocr.CheckLang(ocrLang)
 }
 
-// Read extracts src. It fails only when ctx is done: bad input is a Problem.
-func (f Format) Read(ctx context.Context, src Source) (Result, error) {
-	r := f.read(ctx, src)
-	name := strings.ToValidUTF8(filepath.Base(src.Path), "\uFFFD")
-	for i := range r.Documents {
-		if d := &r.Documents[i]; d.Title == "" {
-			d.Title = strings.TrimSuffix(name, filepath.Ext(name))
+// Tools returns a fingerprint of the optional programs that are installed.
+func Tools() string { return fmt.Sprint(ocr.Installed(), " ", legacy.Installed()) }
+
+// read reads a file that lies inside depth others.
+func read(ctx context.Context, job Job, depth int, step func(done, total int)) content.Result {
+	if depth > content.MaxNesting {
+		return content.Over("%d files within files", content.MaxNesting).Result()
+	}
+	if problem := Check(job.Name, int64(len(job.Data))); problem != nil {
+		return problem.Result()
+	}
+	f := formats[extension(job.Name)]
+	r := f.read(ctx, content.Source{
+		Name: job.Name, Data: job.Data, Encoding: job.Encoding, OCRLang: job.OCRLang, Step: step,
+		Nested: func(ctx context.Context, name string, data []byte) content.Result {
+			return read(ctx, Job{name, data, job.Encoding, job.OCRLang}, depth+1, step)
+		},
+	})
+	r.Documents = slices.DeleteFunc(r.Documents, func(d content.Document) bool { return strings.TrimSpace(d.Text) == "" })
+	if len(r.Documents)+len(r.Problems) == 0 && f.traits&textual == 0 {
+		r.Problems = []content.Problem{{Reason: content.NoText, Cause: "it holds no text", Remedy: "if it shows some when it is opened, save it as PDF and add that"}}
+	}
+	for i, d := range r.Documents {
+		if f.traits&prose != 0 {
+			outline.Infer(&r.Documents[i])
+		}
+		for _, values := range d.Fields {
+			for k := range values {
+				values[k] = content.Tidy(values[k])
+			}
 		}
 	}
-	return r, ctx.Err()
+	return r
 }
-
-func readPlain(_ context.Context, text string) Result {
-	return Result{Documents: []Document{{Text: text, Sections: []Section{{End: len(text)}}}}}
-}
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

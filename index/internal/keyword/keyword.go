@@ -45,7 +45,7 @@ type Passage struct {
 // State is written in the same batch as the passages that it describes.
 type State struct {
 	Version  int
-	Last     int64 // the highest ID ever added
+	Last     int64 // no passage up to this ID is still to come
 	Passages int
 	Terms    int // in all passages, for the average length
 }

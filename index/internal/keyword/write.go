@@ -25,9 +25,28 @@ func (x *Index) Reset(ctx context.Context) error {
 	})
 }
 
-// Apply adds passages, in rising order and all past State.Last, and removes
-// others, in one batch. Removing a passage that is not there does nothing.
-func (x *Index) Apply(ctx context.Context, add []Passage, remove []int64) error {
+// Replace has fill make a new index, which then takes this one's place. Searches go
+// on meanwhile, but for an instant. Nothing of the old files is left.
+func (x *Index) Replace(ctx context.Context, fill func(*Index) error) error {
+	fresh, old := New(x.dir+".new"), x.dir+".old"
+	defer os.RemoveAll(fresh.dir)
+	if err := errors.Join(os.RemoveAll(old), fresh.Reset(ctx)); err != nil {
+		return err
+	}
+	if err := fill(fresh); err != nil {
+		return err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if err := os.Rename(x.dir, old); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return errors.Join(os.Rename(fresh.dir, x.dir), os.RemoveAll(old))
+}
+
+// Apply adds passages, all past State.Last, removes others and sets State.Last,
+// in one batch. Removing a passage that is not there does nothing.
+func (x *Index) Apply(ctx context.Context, add []Passage, remove []int64, last int64) error {
 	// Terms are made before the lock is taken, which gives readers their turn between batches.
 	batch, added := bleve.NewBatch(), 0
 	for _, p := range add {
@@ -50,11 +69,7 @@ func (x *Index) Apply(ctx context.Context, add []Passage, remove []int64) error 
 		if err != nil {
 			return err
 		}
-		if len(add) > 0 {
-			next.Last = add[len(add)-1].ID
-			next.Passages += len(add)
-			next.Terms += added
-		}
+		next.Last, next.Passages, next.Terms = last, next.Passages+len(add), next.Terms+added
 		if err := commit(s, batch, next); err != nil {
 			return err
 		}

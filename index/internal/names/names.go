@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/index/internal/chunk"
-	"github.com/gloss/gloss/index/internal/extract"
+	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/keyword"
 	"github.com/gloss/gloss/internal/text"
 )
@@ -39,7 +39,7 @@ type Name struct {
 }
 
 // Of returns the names of a document in the file at path, and of its sections.
-func Of(path string, doc extract.Document, passages []chunk.Passage) []Name {
+func Of(path string, doc content.Document, passages []chunk.Passage) []Name {
 	var out []Name
 	add := func(first int, under []string, spellings ...string) {
 		last := first

@@ -3,18 +3,16 @@ package store
 // Counts are the sizes of a part of the index.
 type Counts struct{ Files, Documents, Passages, Vectors int }
 
-// Count counts some files, or with nil all of them. Vectors counts the passages that have one.
-func (t *Tx) Count(files []int64) (c Counts, err error) {
-	into := []any{&c.Files, &c.Documents, &c.Passages, &c.Vectors}
-	if files == nil {
-		err = t.one(`SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM documents), (SELECT count(*) FROM passages),
-			(SELECT count(*) FROM passages JOIN vectors USING (key))`, nil, into...)
-		return c, err
+// Count counts some documents, or with nil all of them. Files counts those that
+// hold them, and Vectors the passages that have one.
+func (t *Tx) Count(docs []int64) (c Counts, err error) {
+	documents, passages, args := "documents", "passages", []any(nil)
+	if docs != nil {
+		documents, args = "(SELECT file FROM documents WHERE id IN (SELECT value FROM json_each(?1)))", []any{asJSON{docs}}
+		passages = "(SELECT key FROM passages WHERE doc IN (SELECT value FROM json_each(?1)))"
 	}
-	err = t.one(`WITH f AS (SELECT id FROM files WHERE id IN (SELECT value FROM json_each(?))),
-			d AS (SELECT id FROM documents WHERE file IN f), p AS (SELECT key FROM passages WHERE doc IN d)
-		SELECT (SELECT count(*) FROM f), (SELECT count(*) FROM d), (SELECT count(*) FROM p),
-			(SELECT count(*) FROM p JOIN vectors USING (key))`, []any{asJSON{files}}, into...)
+	err = t.one("SELECT count(DISTINCT file), count(*), (SELECT count(*) FROM "+passages+"), (SELECT count(*) FROM "+passages+" JOIN vectors USING (key)) FROM "+documents,
+		args, &c.Files, &c.Documents, &c.Passages, &c.Vectors)
 	return c, err
 }
 

@@ -4,17 +4,19 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/gloss/gloss/index/internal/chunk"
-	"github.com/gloss/gloss/index/internal/extract"
+	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/names"
+	"github.com/gloss/gloss/internal/text"
 )
 
 // A Document is an extracted document as it is stored.
 type Document struct {
-	extract.Document
-	File int64
-	Rev  string // a hash of Text
+	content.Document
+	Number, File int64
+	Rev          string // a hash of Text
 }
 
 // A Summary tells whether a stored document is the same as one just extracted.
@@ -24,10 +26,11 @@ type Summary struct {
 	Digest string
 }
 
-// Digest is a hash of all that a document's passages depend on.
-func Digest(d extract.Document) string {
+// Digest is a hash of all of a document but its Line.
+func Digest(d content.Document) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %v %s", d.ID, d.Title, d.Sections, d.Text)
+	date, _ := asSeconds{&d.Date}.Value()
+	fmt.Fprintf(h, "%q %q %v %v %v %q %v %s", d.ID, d.Title, d.Untitled, d.Sections, d.Marks, d.Fields, date, d.Text)
 	return fmt.Sprintf("%.16x", h.Sum(nil))
 }
 
@@ -39,8 +42,8 @@ func (t *Tx) Summaries(file int64) ([]Summary, error) {
 
 func (t *Tx) documents(where string, args ...any) ([]Document, error) {
 	return all(t, func(d *Document) []any {
-		return []any{&d.File, &d.ID, &d.Line, &d.Rev, &d.Title, asJSON{&d.Sections}, &d.Text}
-	}, "SELECT file, record, line, rev, title, sections, text FROM documents WHERE "+where, args...)
+		return []any{&d.Number, &d.File, &d.ID, &d.Line, &d.Rev, &d.Title, &d.Untitled, asSeconds{&d.Date}, asJSON{&d.Fields}, asJSON{&d.Sections}, asJSON{&d.Marks}, &d.Text}
+	}, "SELECT id, file, record, line, rev, title, untitled, date, fields, sections, marks, text FROM documents WHERE "+where, args...)
 }
 
 func (t *Tx) document(where string, args ...any) (*Document, error) {
@@ -52,12 +55,16 @@ func (t *Tx) document(where string, args ...any) (*Document, error) {
 }
 
 // Documents returns the documents of a file, in order.
-func (t *Tx) Documents(file int64) ([]Document, error) {
-	return t.documents("file = ? ORDER BY line", file)
+func (t *Tx) Documents(file int64) (docs []content.Document, err error) {
+	stored, err := t.documents("file = ? ORDER BY line, id", file)
+	for _, d := range stored {
+		docs = append(docs, d.Document)
+	}
+	return docs, err
 }
 
-// Document returns the document with an ID, or nil.
-func (t *Tx) Document(id int64) (*Document, error) { return t.document("id = ?", id) }
+// Document returns the document with a number, or nil.
+func (t *Tx) Document(number int64) (*Document, error) { return t.document("id = ?", number) }
 
 // Record returns the document of a file that has a record ID, or nil.
 func (t *Tx) Record(file int64, id string) (*Document, error) {
@@ -66,6 +73,23 @@ func (t *Tx) Record(file int64, id string) (*Document, error) {
 
 // AnyDocument returns some document of a file, or nil.
 func (t *Tx) AnyDocument(file int64) (*Document, error) { return t.document("file = ?", file) }
+
+// Numbers returns the numbers of the documents of some files, in order.
+func (t *Tx) Numbers(files []int64) ([]int64, error) {
+	return all(t, column[int64], "SELECT id FROM documents WHERE file IN (SELECT value FROM json_each(?)) ORDER BY id", asJSON{files})
+}
+
+// Descriptions returns the documents of some files, in order, with only their Number, File, Date and Fields.
+func (t *Tx) Descriptions(files []int64) ([]Document, error) {
+	return all(t, func(d *Document) []any { return []any{&d.Number, &d.File, asSeconds{&d.Date}, asJSON{&d.Fields}} },
+		"SELECT id, file, date, fields FROM documents WHERE file IN (SELECT value FROM json_each(?)) ORDER BY id", asJSON{files})
+}
+
+// Excerpt returns a range of bytes of a document's text, or "" if it is gone.
+func (t *Tx) Excerpt(number int64, start, end int) (s string, err error) {
+	err = t.one("SELECT coalesce((SELECT substr(CAST(text AS BLOB), ?, ?) FROM documents WHERE id = ?), '')", []any{start + 1, end - start, number}, &s)
+	return s, err
+}
 
 // MoveDocument records that a record is now on another line.
 func (t *Tx) MoveDocument(id int64, line int) error {
@@ -76,19 +100,17 @@ func (t *Tx) MoveDocument(id int64, line int) error {
 func (t *Tx) RemoveDocument(id int64) error { return t.exec("DELETE FROM documents WHERE id = ?", id) }
 
 // AddDocument stores a document of f with its passages, which get consecutive IDs, and its names.
-func (t *Tx) AddDocument(f File, d extract.Document, passages []chunk.Passage) error {
-	rev := fmt.Sprintf("%.8x", sha256.Sum256([]byte(d.Text)))
-	doc, err := t.insert("INSERT INTO documents (file, record, line, digest, rev, title, sections, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		f.ID, d.ID, d.Line, Digest(d), rev, d.Title, asJSON{d.Sections}, d.Text)
+func (t *Tx) AddDocument(f File, d content.Document, passages []chunk.Passage) error {
+	doc, err := t.insert("INSERT INTO documents (file, record, line, digest, rev, title, untitled, date, fields, sections, marks, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		f.ID, d.ID, d.Line, Digest(d), revOf(d.Text), d.Title, d.Untitled, asSeconds{&d.Date}, asJSON{d.Fields}, asJSON{d.Sections}, asJSON{d.Marks}, d.Text)
 	if err != nil {
 		return err
 	}
 	ids := make([]int64, len(passages))
 	for i, p := range passages {
 		body := d.Text[p.Start:p.End]
-		sum := sha256.Sum256([]byte(chunk.Input(p.Label, body)))
-		ids[i], err = t.insert("INSERT INTO passages (doc, key, start, headings, label, text) VALUES (?, ?, ?, ?, ?, ?)",
-			doc, int64(binary.LittleEndian.Uint64(sum[:])), p.Start, asJSON{p.Headings}, p.Label, body)
+		ids[i], err = t.insert("INSERT INTO passages (doc, key, twin, section, start, headings, label, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			doc, keyOf(p.Label, body), twinOf(p, body), p.Section, p.Start, asJSON{p.Headings}, p.Label, body)
 		if err != nil {
 			return err
 		}
@@ -99,4 +121,21 @@ func (t *Tx) AddDocument(f File, d extract.Document, passages []chunk.Passage) e
 		}
 	}
 	return nil
+}
+
+func revOf(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+func keyOf(label, body string) int64 {
+	sum := sha256.Sum256([]byte(chunk.Input(label, body)))
+	return int64(binary.LittleEndian.Uint64(sum[:]))
+}
+
+// twinOf makes copies of the passages that say the same under the same heading. A
+// few words mean little without their title, so then that must be the same too.
+func twinOf(p chunk.Passage, body string) int64 {
+	const few = 5
+	if len(body) < 100 && len(text.Words(body)) <= few {
+		return keyOf(p.Label, body)
+	}
+	return keyOf(strings.Join(p.Headings[max(0, len(p.Headings)-1):], ""), body)
 }

@@ -1,23 +1,30 @@
 package store
 
-import (
-	"path/filepath"
-	"strings"
+import "github.com/gloss/gloss/index/internal/extract/content"
 
-	"github.com/gloss/gloss/index/internal/extract"
-)
-
-// A File is what is known of a file as it was last read.
+// A File is what is known of a file as it was last met, whether it was read or not.
 type File struct {
 	ID          int64
 	Root, Path  string // Path is Root or lies under it
 	Size, Mtime int64
+	Settled     bool // it was old enough for an edit to change Mtime
 	Hash        string
-	Encoding    string
-	Extractor   int
-	Cut         Cut
-	Problems    []extract.Problem
+	Reading
+	Cut       Cut
+	Documents int // not written by PutFile
 }
+
+// A Reading says how a file was extracted, and what that left unread.
+type Reading struct {
+	Extractor         int // 0 if it could not be opened
+	Encoding, OCRLang string
+	OCRPages          int
+	Tools             string // the optional programs, if others might read more
+	Problems          []content.Problem
+}
+
+// Skipped reports whether nothing of the file could be read.
+func (f File) Skipped() bool { return f.Documents == 0 && len(f.Problems) > 0 }
 
 // A Cut is what decided the bounds of a file's passages.
 type Cut struct {
@@ -25,34 +32,33 @@ type Cut struct {
 	Counter string // the fingerprint of the embedder that counted tokens, if one did
 }
 
+const fileColumns = "size, mtime, settled, hash, encoding, ocr_lang, ocr_pages, tools, extractor, chunker, counter, problems"
+
+// columns returns pointers, which serve to write as well as to scan.
+func (f *File) columns() []any {
+	return []any{&f.Size, &f.Mtime, &f.Settled, &f.Hash, &f.Encoding, &f.OCRLang, &f.OCRPages, &f.Tools, &f.Extractor, &f.Cut.Chunker, &f.Cut.Counter, asJSON{&f.Problems}}
+}
+
+func (t *Tx) files(where string, args ...any) ([]File, error) {
+	return all(t, func(f *File) []any { return append(f.columns(), &f.ID, &f.Root, &f.Path, &f.Documents) },
+		"SELECT "+fileColumns+", id, root, path, (SELECT count(*) FROM documents WHERE file = files.id) FROM files WHERE "+where+" ORDER BY path", args...)
+}
+
 // Files returns every file, by path.
-func (t *Tx) Files() ([]File, error) {
-	return all(t, func(f *File) []any {
-		return []any{&f.ID, &f.Root, &f.Path, &f.Size, &f.Mtime, &f.Hash, &f.Encoding, &f.Extractor, &f.Cut.Chunker, &f.Cut.Counter, asJSON{&f.Problems}}
-	}, "SELECT id, root, path, size, mtime, hash, encoding, extractor, chunker, counter, problems FROM files ORDER BY path")
-}
+func (t *Tx) Files() ([]File, error) { return t.files("true") }
 
-// FileAt returns the ID of the file at path, or 0.
-func (t *Tx) FileAt(path string) (id int64, err error) {
-	err = t.one("SELECT coalesce(max(id), 0) FROM files WHERE path = ?", []any{path}, &id)
-	return id, err
-}
-
-// FilesIn returns the IDs of the files at or under path.
-func (t *Tx) FilesIn(path string) ([]int64, error) {
-	const sep = filepath.Separator
-	dir := strings.TrimSuffix(path, string(sep))
-	return all(t, column[int64], "SELECT id FROM files WHERE path = ? OR path > ? AND path < ?", path, dir+string(sep), dir+string(sep+1))
+// FileAt returns the file at path. Its ID is 0 if there is none.
+func (t *Tx) FileAt(path string) (File, error) {
+	files, err := t.files("path = ?", path)
+	return append(files, File{})[0], err
 }
 
 // PutFile records f and leaves its documents alone. It sets the ID of a new file.
 func (t *Tx) PutFile(f *File) error {
-	return t.one(`INSERT INTO files (id, root, rel, size, mtime, hash, encoding, extractor, chunker, counter, problems)
-		VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-		ON CONFLICT (id) DO UPDATE SET (root, rel, size, mtime, hash, encoding, extractor, chunker, counter, problems) =
-			(?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-		RETURNING id`,
-		[]any{f.ID, f.Root, f.Path[len(f.Root):], f.Size, f.Mtime, f.Hash, f.Encoding, f.Extractor, f.Cut.Chunker, f.Cut.Counter, asJSON{f.Problems}}, &f.ID)
+	const values = "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14"
+	return t.one("INSERT INTO files ("+fileColumns+", root, rel, id) VALUES ("+values+", nullif(?15, 0))"+
+		" ON CONFLICT (id) DO UPDATE SET ("+fileColumns+", root, rel) = ("+values+") RETURNING id",
+		append(f.columns(), f.Root, f.Path[len(f.Root):], f.ID), &f.ID)
 }
 
 // RemoveFile removes a file with its documents, passages and names.

@@ -12,9 +12,9 @@ func (t *Tx) NameCeilings(prefixes []string) ([]string, error) {
 		FROM json_each(?) j ORDER BY j.key`, asJSON{prefixes})
 }
 
-// Targets returns up to n things that a key names in some files, or with nil in any.
-func (t *Tx) Targets(key string, files []int64, n int) ([]Target, error) {
+// Targets returns up to n things that a key names in some documents, or with nil in any.
+func (t *Tx) Targets(key string, docs []int64, n int) ([]Target, error) {
 	return all(t, func(g *Target) []any { return []any{&g.First, &g.Last, &g.OneWord} },
-		`SELECT first, last, one_word FROM names n CROSS JOIN documents d ON d.id = n.doc
-		WHERE n.key = ? AND (? OR +d.file IN (SELECT value FROM json_each(?))) ORDER BY first LIMIT ?`, key, files == nil, asJSON{files}, n)
+		`SELECT first, last, one_word FROM names
+		WHERE key = ? AND (? OR +doc IN (SELECT value FROM json_each(?))) ORDER BY first LIMIT ?`, key, docs == nil, asJSON{docs}, n)
 }

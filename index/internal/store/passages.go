@@ -9,20 +9,38 @@ type Passage struct {
 	Headings                []string
 	Start, End              int
 	Text                    string
+	Section                 int
+	Twin                    int64
 }
 
 // Passages returns, in the order given, those of ids that exist.
 func (t *Tx) Passages(ids []int64) ([]Passage, error) {
 	return all(t, func(p *Passage) []any {
-		return []any{&p.ID, &p.Doc, &p.Path, &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text}
-	}, `SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text
+		return []any{&p.ID, &p.Doc, &p.Path, &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin}
+	}, `SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin
 		FROM json_each(?) j CROSS JOIN passages p ON p.id = j.value
 		JOIN documents d ON d.id = p.doc JOIN files f ON f.id = d.file ORDER BY j.key`, asJSON{ids})
 }
 
-// PassagesOf returns the IDs of the passages of some files.
-func (t *Tx) PassagesOf(files []int64) ([]int64, error) {
-	return all(t, column[int64], "SELECT p.id FROM documents d JOIN passages p ON p.doc = d.id WHERE d.file IN (SELECT value FROM json_each(?))", asJSON{files})
+// PassagesOf returns the IDs of the passages of some documents, in order.
+func (t *Tx) PassagesOf(docs []int64) ([]int64, error) {
+	return all(t, column[int64], "SELECT id FROM passages WHERE doc IN (SELECT value FROM json_each(?)) ORDER BY id", asJSON{docs})
+}
+
+// Twins returns, for each of ids in order, the hash that its copies share, or 0 if it is gone.
+func (t *Tx) Twins(ids []int64) ([]int64, error) {
+	return all(t, column[int64], "SELECT coalesce((SELECT twin FROM passages WHERE id = j.value), 0) FROM json_each(?) j ORDER BY j.key", asJSON{ids})
+}
+
+// Copies returns the IDs of the passages that share a hash, in order.
+func (t *Tx) Copies(twin int64) ([]int64, error) {
+	return all(t, column[int64], "SELECT id FROM passages WHERE twin = ? ORDER BY id", twin)
+}
+
+// Sample returns the text of up to n passages past an ID, spread evenly.
+func (t *Tx) Sample(after int64, n int) ([]string, error) {
+	return all(t, column[string], `WITH numbered AS (SELECT id, row_number() OVER (ORDER BY id) AS i, count(*) OVER () AS n FROM passages WHERE id > ?1)
+		SELECT text FROM numbered JOIN passages USING (id) WHERE i % (1 + n / ?2) = 0`, after, n)
 }
 
 // An Input is what is indexed and embedded for a passage.

@@ -4,9 +4,26 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE state (
 	generation INTEGER NOT NULL, -- raised by every commit
 	embedder   TEXT NOT NULL,    -- the fingerprint of what made the vectors
-	synced     INTEGER NOT NULL  -- the last passage known to be in the keyword index
+	synced     INTEGER NOT NULL, -- the last passage known to be in the keyword index
+	scrub      INTEGER NOT NULL  -- whether words that were removed may still be on the disk
 );
-INSERT INTO state VALUES (0, '', 0);
+INSERT INTO state VALUES (0, '', 0, false);
+
+-- The files and folders that were added.
+CREATE TABLE roots (
+	path     TEXT PRIMARY KEY,
+	folder   INTEGER NOT NULL,
+	excludes TEXT NOT NULL, -- JSON
+	tags     TEXT NOT NULL, -- JSON
+	ocr_lang TEXT NOT NULL,
+	problems TEXT NOT NULL  -- JSON
+);
+
+-- What the user has removed from under a root. Only hashes: a name is words too.
+CREATE TABLE withdrawn (
+	path    TEXT PRIMARY KEY,
+	content TEXT NOT NULL
+);
 
 CREATE TABLE files (
 	id        INTEGER PRIMARY KEY,
@@ -15,8 +32,12 @@ CREATE TABLE files (
 	path      TEXT NOT NULL UNIQUE GENERATED ALWAYS AS (root || rel) STORED,
 	size      INTEGER NOT NULL,
 	mtime     INTEGER NOT NULL,
+	settled   INTEGER NOT NULL, -- whether an edit would change mtime
 	hash      TEXT NOT NULL,
 	encoding  TEXT NOT NULL,
+	ocr_lang  TEXT NOT NULL,
+	ocr_pages INTEGER NOT NULL,
+	tools     TEXT NOT NULL,    -- the optional programs, if others might read more
 	extractor INTEGER NOT NULL,
 	chunker   INTEGER NOT NULL,
 	counter   TEXT NOT NULL,
@@ -32,7 +53,11 @@ CREATE TABLE documents (
 	digest   TEXT NOT NULL,
 	rev      TEXT NOT NULL,
 	title    TEXT NOT NULL,
-	sections TEXT NOT NULL, -- JSON
+	untitled INTEGER NOT NULL, -- whether title is the file's name
+	date     INTEGER NOT NULL, -- Unix seconds, or 0
+	fields   TEXT NOT NULL,    -- JSON
+	sections TEXT NOT NULL,    -- JSON
+	marks    TEXT NOT NULL,    -- JSON
 	text     TEXT NOT NULL,
 	UNIQUE (file, record)
 );
@@ -41,6 +66,8 @@ CREATE TABLE passages (
 	id       INTEGER PRIMARY KEY AUTOINCREMENT,
 	doc      INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
 	key      INTEGER NOT NULL, -- a hash of label and text
+	twin     INTEGER NOT NULL, -- a hash that its copies share
+	section  INTEGER NOT NULL,
 	start    INTEGER NOT NULL,
 	headings TEXT NOT NULL, -- JSON
 	label    TEXT NOT NULL,
@@ -48,6 +75,7 @@ CREATE TABLE passages (
 );
 CREATE INDEX passages_by_doc ON passages (doc);
 CREATE INDEX passages_by_key ON passages (key);
+CREATE INDEX passages_by_twin ON passages (twin);
 
 -- Passages that are gone, until the keyword index has heard of it.
 CREATE TABLE removed (passage INTEGER PRIMARY KEY);

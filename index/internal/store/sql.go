@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"time"
 )
 
 // prepare compiles a statement once for each transaction, whose end frees it.
@@ -85,4 +86,21 @@ func (j asJSON) Scan(src any) error {
 		return fmt.Errorf("found %T where JSON text belongs", src)
 	}
 	return json.Unmarshal([]byte(s), j.v)
+}
+
+// asSeconds stores a time as Unix seconds, and the zero time as 0.
+type asSeconds struct{ t *time.Time }
+
+func (s asSeconds) Value() (driver.Value, error) {
+	if s.t.IsZero() {
+		return int64(0), nil
+	}
+	return s.t.Unix(), nil
+}
+
+func (s asSeconds) Scan(src any) error {
+	if seconds, _ := src.(int64); seconds != 0 {
+		*s.t = time.Unix(seconds, 0)
+	}
+	return nil
 }

@@ -53,7 +53,7 @@ func Open(path string) (*Store, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
 	}
-	options := "mode=rw&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-32000)"
+	options := "mode=rw&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-32000)"
 	if _, err := os.Stat(path + "-wal"); err != nil && unix.Access(filepath.Dir(path), unix.W_OK) != nil {
 		options = "mode=ro&immutable=1" // even a reader would have to create the log
 	}
@@ -89,6 +89,7 @@ type Tx struct {
 	Generation int64
 	Embedder   string // the fingerprint of what made the vectors
 	Synced     int64  // the last passage known to be in the keyword index
+	ScrubDue   bool   // words that were removed may still be on the disk
 }
 
 // Read calls use with a snapshot. Its methods fail once ctx is done.
@@ -99,7 +100,7 @@ func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 	}
 	defer tx.Rollback()
 	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}}
-	if err = t.one("SELECT generation, embedder, synced FROM state", nil, &t.Generation, &t.Embedder, &t.Synced); err == nil {
+	if err = t.one("SELECT generation, embedder, synced, scrub FROM state", nil, &t.Generation, &t.Embedder, &t.Synced, &t.ScrubDue); err == nil {
 		err = use(t)
 	}
 	if err != nil {

@@ -17,6 +17,12 @@ type graphFile struct {
 	Lost  int // rows dropped since the links were last made afresh
 }
 
+// GraphDamaged reports whether there is a file at path that is no whole graph.
+func GraphDamaged(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil && len(readGraphFile(path).IDs) == 0
+}
+
 func readGraphFile(path string) graphFile {
 	data, err := os.ReadFile(path)
 	if err != nil || len(data) < sha256.Size || sha256.Sum256(data[sha256.Size:]) != [sha256.Size]byte(data) {

@@ -3,6 +3,8 @@ package walk
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -41,53 +43,99 @@ func Within(path, dir string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, sep)+sep)
 }
 
-// Files lists the canonical path root, or what lies under it but for hidden
-// names, Office's lock files and the paths in exclude. Links are followed,
-// except to a folder above root, and nothing is listed under two names.
-func Files(ctx context.Context, root string, exclude []string) ([]Entry, error) {
-	w := walker{exclude: exclude, seen: map[string]bool{}}
-	w.visit(ctx, root, root)
+// ErrEmpty says that a folder holds nothing, hidden names aside.
+var ErrEmpty = errors.New("the folder is empty")
+
+// Files lists the canonical path root, or what lies under it but for hidden names,
+// the litter of Office and Windows, what is ignored, and the paths that skip accepts.
+// excludes outrank IgnoreFiles. Links are followed, except to a folder above root,
+// and nothing is listed under two names. It fails if root itself cannot be listed.
+func Files(ctx context.Context, root string, excludes Rules, skip func(path string) bool) ([]Entry, error) {
+	w := walker{excludes: excludes, skip: skip, seen: map[string]bool{}}
+	if err := w.visit(ctx, root, root, inherited(root)); err != nil {
+		return nil, err
+	}
 	// Links come last, so that a file is known by its own name if it has one here.
 	for i := 0; i < len(w.links); i++ {
 		link := w.links[i]
-		real, err := filepath.EvalSymlinks(link)
-		if err != nil {
-			w.found = append(w.found, Entry{Path: link, Err: err})
-		} else if !Within(root, real) {
-			w.visit(ctx, link, real)
+		real, err := filepath.EvalSymlinks(link.path)
+		if err == nil && !Within(root, real) && !skip(real) {
+			err = w.visit(ctx, link.path, real, link.rules)
 		}
+		w.note(link.path, err)
 	}
 	return w.found, ctx.Err()
 }
 
-type walker struct {
-	exclude []string
-	seen    map[string]bool // by real path
-	links   []string
-	found   []Entry
+// HasFiles reports whether dir is a folder with something in it that is not hidden.
+func HasFiles(dir string) bool {
+	children, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(children, visible)
 }
 
-func (w *walker) visit(ctx context.Context, path, real string) {
-	if ctx.Err() != nil || w.seen[real] || slices.Contains(w.exclude, real) {
-		return
+func visible(e fs.DirEntry) bool {
+	name := e.Name()
+	return !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$") && !slices.Contains([]string{"thumbs.db", "desktop.ini"}, strings.ToLower(name))
+}
+
+type walker struct {
+	excludes Rules
+	skip     func(string) bool
+	seen     map[string]bool // by real path
+	links    []link
+	found    []Entry
+}
+
+type link struct {
+	path  string
+	rules Rules
+}
+
+func (w *walker) note(path string, err error) {
+	if err != nil && !errors.Is(err, ErrEmpty) {
+		w.found = append(w.found, Entry{Path: path, Err: err})
+	}
+}
+
+func (w *walker) visit(ctx context.Context, path, real string, rules Rules) error {
+	if ctx.Err() != nil || w.seen[real] {
+		return nil
 	}
 	w.seen[real] = true
 	info, err := os.Stat(path)
-	if err != nil || !info.IsDir() {
-		w.found = append(w.found, Entry{path, info, err})
-		return
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		w.found = append(w.found, Entry{Path: path, Info: info})
+		return nil
 	}
 	children, err := os.ReadDir(path)
 	if err != nil {
-		w.found = append(w.found, Entry{Path: path, Err: err})
+		return err
 	}
+	if rules, err = rules.with(path); err != nil {
+		return fmt.Errorf("its %s cannot be read: %v", IgnoreFile, err)
+	}
+	if !slices.ContainsFunc(children, visible) {
+		return ErrEmpty
+	}
+	all := slices.Concat(rules, w.excludes)
 	for _, child := range children {
-		switch name := child.Name(); {
-		case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$"):
-		case child.Type()&fs.ModeSymlink != 0:
-			w.links = append(w.links, filepath.Join(path, name))
+		name, childReal := filepath.Join(path, child.Name()), filepath.Join(real, child.Name())
+		folder, linked := child.IsDir(), child.Type()&fs.ModeSymlink != 0
+		if linked {
+			target, err := os.Stat(name)
+			folder = err == nil && target.IsDir()
+		}
+		switch {
+		case !visible(child) || w.skip(name) || all.ignore(name, folder):
+			w.seen[childReal] = w.seen[childReal] || !linked && visible(child) // nor through a link
+		case linked:
+			w.links = append(w.links, link{name, rules})
 		default:
-			w.visit(ctx, filepath.Join(path, name), filepath.Join(real, name))
+			w.note(name, w.visit(ctx, name, childReal, rules))
 		}
 	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gloss/gloss/index/internal/chunk"
 	"github.com/gloss/gloss/index/internal/store"
 	"github.com/gloss/gloss/index/internal/vector"
 	"github.com/gloss/gloss/kernels/vec"
@@ -33,7 +34,7 @@ func (w *writer) embed(ctx context.Context) error {
 		stats, err = tx.VectorStats()
 		return err
 	})
-	if err != nil || total == 0 || w.opts.Embedder == nil {
+	if err != nil || total == 0 || w.embedder == nil {
 		return w.writeFailed("vectors", err)
 	}
 	for after, dims := int64(0), stats.Dims; ; {
@@ -54,9 +55,9 @@ func (w *writer) embed(ctx context.Context) error {
 				keys, texts = append(keys, in.Key), append(texts, in.Text())
 			}
 		}
-		vectors, err := w.embedTexts(ctx, texts, false, dims)
+		vectors, err := embedTexts(ctx, w.embedder, texts, false, dims)
 		if err != nil {
-			return fmt.Errorf("embed passages: %w; keyword search works, and the next `gloss add` goes on from here", err)
+			return fmt.Errorf("embed passages: %w; keyword search works, and `gloss sync` goes on from here", err)
 		}
 		dims = len(vectors[0])
 		// Vectors are dear, so those that are made are stored even after a cancellation.
@@ -76,8 +77,14 @@ func (w *writer) embed(ctx context.Context) error {
 }
 
 // embedTexts holds the embedder to its contract. Zero dims accepts any one length.
-func (x *Index) embedTexts(ctx context.Context, texts []string, query bool, dims int) ([][]float32, error) {
-	vectors, err := x.opts.Embedder.Embed(ctx, texts, query)
+// A query, or a table's rows, may be longer than the embedder reads, and is clipped.
+func embedTexts(ctx context.Context, e Embedder, texts []string, query bool, dims int) (_ [][]float32, err error) {
+	for i := range texts {
+		if texts[i], err = chunk.Clip(ctx, texts[i], e.Count); err != nil {
+			return nil, err
+		}
+	}
+	vectors, err := e.Embed(ctx, texts, query)
 	if err != nil {
 		return nil, err
 	}

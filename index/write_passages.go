@@ -4,16 +4,22 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gloss/gloss/index/internal/chunk"
-	"github.com/gloss/gloss/index/internal/extract"
+	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/store"
 )
 
 // put makes docs the documents of f, in one transaction. Those that are
 // already stored, and were cut as they would be now, keep their passages.
-func (w *writer) put(ctx context.Context, f store.File, docs []extract.Document) error {
+func (w *writer) put(ctx context.Context, f store.File, docs []content.Document) error {
+	if len(docs) > 0 {
+		w.guessEmbedder(docs[0].Text)
+	}
+	cut, count := w.cutter()
 	var stored []store.Summary
 	err := w.db.Read(ctx, func(tx *store.Tx) (err error) {
 		stored, err = tx.Summaries(f.ID)
@@ -24,29 +30,33 @@ func (w *writer) put(ctx context.Context, f store.File, docs []extract.Document)
 	}
 	same := map[string]bool{}
 	for _, s := range stored {
-		same[s.Digest] = f.Cut == w.cut
+		same[s.Digest] = f.Cut == cut
 	}
 
 	type cutDocument struct {
-		extract.Document
+		content.Document
 		passages []chunk.Passage
 	}
 	var fresh []cutDocument
 	kept, written := map[string]int{}, 0 // by digest, the line that a kept document is on now
 	for _, doc := range docs {
+		if doc.Title == "" || doc.Untitled {
+			name := strings.ToValidUTF8(filepath.Base(f.Path), "\uFFFD")
+			doc.Title, doc.Untitled = strings.TrimSuffix(name, filepath.Ext(name)), true
+		}
 		if digest := store.Digest(doc); same[digest] {
 			kept[digest] = doc.Line
 			continue
 		}
-		passages, err := chunk.Split(ctx, doc, w.count)
+		passages, err := chunk.Split(ctx, doc, count)
 		if err != nil {
 			return fmt.Errorf("cut %s into passages: %w", f.Path, err)
 		}
 		fresh, written = append(fresh, cutDocument{doc, passages}), written+len(passages)
 	}
 
-	f.Cut = w.cut
-	err = w.db.Write(ctx, func(tx *store.Tx) error {
+	f.Cut, f.Documents = cut, len(docs)
+	err = w.write(ctx, f.Path, func(tx *store.Tx) error {
 		if err := tx.PutFile(&f); err != nil {
 			return err
 		}
@@ -69,9 +79,9 @@ func (w *writer) put(ctx context.Context, f store.File, docs []extract.Document)
 		return nil
 	})
 	if err != nil {
-		return w.writeFailed(f.Path, err)
+		return err
 	}
-	w.files[f.Path] = f
+	w.mirror(f)
 	w.report.Passages += written
 	w.unsynced += written
 	return nil
@@ -80,20 +90,14 @@ func (w *writer) put(ctx context.Context, f store.File, docs []extract.Document)
 // recut cuts again, from their stored text, the files that another chunker cut
 // or that were measured in other tokens than the embedder's.
 func (w *writer) recut(ctx context.Context) error {
+	now, _ := w.cutter()
 	stale := slices.DeleteFunc(slices.Sorted(maps.Keys(w.files)), func(path string) bool {
-		cut := w.files[path].Cut
-		return cut == w.cut || w.opts.Embedder == nil && cut.Chunker == w.cut.Chunker
+		f := w.files[path]
+		return f.Documents == 0 || f.Cut == now || w.embedder == nil && f.Cut.Chunker == now.Chunker
 	})
 	for i, path := range stale {
-		w.req.OnProgress(Progress{StageReading, i, len(stale), path})
-		var docs []extract.Document
-		err := w.db.Read(ctx, func(tx *store.Tx) error {
-			stored, err := tx.Documents(w.files[path].ID)
-			for _, d := range stored {
-				docs = append(docs, d.Document)
-			}
-			return err
-		})
+		w.req.OnProgress(Progress{Stage: StageReading, Done: i, Total: len(stale), Path: path})
+		docs, err := w.documents(ctx, w.files[path])
 		if err != nil {
 			return err
 		}
@@ -105,4 +109,12 @@ func (w *writer) recut(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (w *writer) documents(ctx context.Context, f store.File) (docs []content.Document, err error) {
+	err = w.db.Read(ctx, func(tx *store.Tx) error {
+		docs, err = tx.Documents(f.ID)
+		return err
+	})
+	return docs, err
 }

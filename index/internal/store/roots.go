@@ -1,0 +1,57 @@
+package store
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+)
+
+// A Root is a file or folder that was added, and the options that it was added with.
+type Root struct {
+	Path     string
+	Folder   bool
+	Excludes []string
+	Tags     map[string][]string
+	OCRLang  string
+	Problems []content.Problem // why it could not be listed, the last time
+}
+
+func (r *Root) columns() []any {
+	return []any{&r.Path, &r.Folder, asJSON{&r.Excludes}, asJSON{&r.Tags}, &r.OCRLang, asJSON{&r.Problems}}
+}
+
+// Roots returns every root, by path.
+func (t *Tx) Roots() ([]Root, error) {
+	return all(t, (*Root).columns, "SELECT path, folder, excludes, tags, ocr_lang, problems FROM roots ORDER BY path")
+}
+
+// PutRoot records r. It changes nothing if r is as recorded.
+func (t *Tx) PutRoot(r Root) error {
+	return t.exec("INSERT OR REPLACE INTO roots SELECT ?, ?, ?, ?, ?, ? EXCEPT SELECT * FROM roots WHERE path = ?1", r.columns()...)
+}
+
+// RemoveRoot removes a root, and leaves its files alone.
+func (t *Tx) RemoveRoot(path string) error { return t.exec("DELETE FROM roots WHERE path = ?", path) }
+
+// PathKey returns the hash by which a withdrawn path is known.
+func PathKey(path string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(path))) }
+
+// Withdrawn returns, by PathKey, the hashes of the files that the user has removed. A folder's is empty.
+func (t *Tx) Withdrawn() (map[string]string, error) {
+	var key, hash string
+	all := map[string]string{}
+	err := t.each("SELECT path, content FROM withdrawn", nil, []any{&key, &hash}, func() error {
+		all[key] = hash
+		return nil
+	})
+	return all, err
+}
+
+// Withdraw records that the user has removed a path.
+func (t *Tx) Withdraw(key, hash string) error {
+	return t.exec("INSERT OR REPLACE INTO withdrawn VALUES (?, ?)", key, hash)
+}
+
+// Restore undoes Withdraw.
+func (t *Tx) Restore(key string) error { return t.exec("DELETE FROM withdrawn WHERE path = ?", key) }
