@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,8 @@ type Answer struct {
 	Citations []Citation `json:"citations"`
 	Steps     []Step     `json:"steps"`
 	Cost      Cost       `json:"cost"`
+	// Unread counts the files in scope that were skipped, or read only in part.
+	Unread int `json:"unread"`
 	// Model is the generator's name, and Backend says where it ran.
 	Model   string `json:"model"`
 	Backend string `json:"backend"`
@@ -69,28 +72,26 @@ func (r AskRequest) Validate() error {
 
 // Ask answers a question from the documents in its scope.
 func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
-	started := time.Now()
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}
-	ctx, c, end, err := e.begin(ctx, req.OnEvent)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*Answer, error) { return c.ask(ctx, e.view(req.Scope), req) })
+}
 
-	// Loading may mean a download of gigabytes, so first see that there is
-	// something to read.
-	view := e.view(req.Scope)
-	if counts, err := view.Count(ctx); err != nil || counts.Passages == 0 {
+func (c *call) ask(ctx context.Context, view *index.View, req AskRequest) (*Answer, error) {
+	started := time.Now()
+	status, err := statusOf(ctx, view)
+	if err != nil || status.empty {
 		return nil, cmp.Or(err, index.ErrEmpty)
 	}
-	c.preload(ctx)
-
-	run := c.run(ctx, view, strings.TrimSpace(req.Question))
+	run, outcome := c.run(ctx, view, strings.TrimSpace(req.Question)), step.Outcome{}
 	run.Fresh = req.NoReuse
-	answer, _ := strategy.Find(req.Strategy, req.Effort)
-	outcome, err := answer(ctx, run)
+	// Loading may mean a download of gigabytes, so there must be something to read.
+	if status.Totals.Passages > 0 {
+		c.preload(ctx)
+		answer, _ := strategy.Find(req.Strategy, req.Effort)
+		outcome, err = answer(ctx, run)
+	}
 	if errors.Is(err, lm.ErrTooLong) {
 		return nil, invalidError{err}
 	}
@@ -98,6 +99,9 @@ func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
 		return nil, err
 	}
 	a := answerOf(ctx, run, outcome)
+	if a.Unread = status.Totals.Partial + status.Totals.Skipped; a.Text == "" {
+		a.refuse(status.Totals.Passages)
+	}
 	if c.generator != nil {
 		a.Model, a.Backend = c.generator.Name, c.generator.Backend
 	}
@@ -138,10 +142,6 @@ func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer 
 	a.Text = strings.Join(shown, " ")
 	switch {
 	case len(shown) == 0:
-		a.Verdict, a.Text = NotFound, "No answer was found in the passages that were read. The documents may still hold one."
-		if text.Chinese(run.Question) {
-			a.Text = "在读过的段落中没有找到答案。这不代表文档中一定没有。"
-		}
 	case len(shown) < len(a.Sentences) && verify.Overlap(a.Guess, a.Text) < 1:
 		a.Answer = a.Text // the short answer came from a sentence that failed
 	default:
@@ -155,10 +155,11 @@ func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer 
 func (a *Answer) cite(s Sentence) string {
 	marks := ""
 	for _, c := range s.Citations {
-		if !slices.Contains(a.Citations, c) {
-			a.Citations = append(a.Citations, c)
+		i := slices.IndexFunc(a.Citations, func(other Citation) bool { return reflect.DeepEqual(c, other) })
+		if i < 0 {
+			i, a.Citations = len(a.Citations), append(a.Citations, c)
 		}
-		marks += fmt.Sprintf("[%d]", slices.Index(a.Citations, c)+1)
+		marks += fmt.Sprintf("[%d]", i+1)
 	}
 	return strings.TrimSpace(s.Text + " " + marks)
 }

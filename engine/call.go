@@ -26,26 +26,25 @@ type call struct {
 
 type callKey struct{}
 
-// begin starts a call. The caller must call end, which stops whatever the call
-// left running.
-func (e *Engine) begin(ctx context.Context, onEvent func(Event)) (_ context.Context, c *call, end func(), err error) {
+// with runs one call. Its end stops whatever it left running.
+func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(context.Context, *call) (*R, error)) (*R, error) {
 	e.calls.RLock()
+	defer e.calls.RUnlock()
 	if e.closing.Err() != nil {
-		e.calls.RUnlock()
-		return nil, nil, nil, ErrClosed
+		return nil, ErrClosed
 	}
+	c := &call{set: e.models, onEvent: onEvent}
+	defer c.background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(e.closing, cancel)
-	c = &call{set: e.models, onEvent: onEvent}
-	ctx = models.WithProgress(context.WithValue(ctx, callKey{}, c), func(p models.Progress) {
+	defer cancel()
+	defer context.AfterFunc(e.closing, cancel)()
+	result, err := run(models.WithProgress(context.WithValue(ctx, callKey{}, c), func(p models.Progress) {
 		c.emit(Event{Stage: p.Stage, Subject: p.Model, Done: p.Done, Total: p.Total, Notice: p.Notice})
-	})
-	return ctx, c, func() {
-		stop()
-		cancel()
-		c.background.Wait()
-		e.calls.RUnlock()
-	}, nil
+	}), c)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func (c *call) emit(event Event) {
@@ -114,32 +113,3 @@ func (c *call) Judge(ctx context.Context, english bool, pairs []models.Pair) ([]
 }
 
 func (c *call) charge(u models.Usage) { c.meter.Charge(lm.Usage{Read: u.Tokens, FLOPs: u.FLOPs}) }
-
-// embedder is the index's embedder. It charges the call whose context it is given.
-type embedder struct {
-	set         *models.Set
-	fingerprint string
-}
-
-func (e embedder) Fingerprint() string { return e.fingerprint }
-
-func (e embedder) Count(ctx context.Context, text string) (tokens, limit int, err error) {
-	model, err := e.set.Embedder(ctx, true)
-	if err != nil {
-		return 0, 0, err
-	}
-	tokens, limit = model.Count(text)
-	return tokens, limit, nil
-}
-
-func (e embedder) Embed(ctx context.Context, texts []string, query bool) ([][]float32, error) {
-	c := ctx.Value(callKey{}).(*call)
-	loaded := c.meter.Enter(step.StageLoad)
-	model, err := e.set.Embedder(ctx, true)
-	if loaded(); err != nil {
-		return nil, err
-	}
-	vectors, usage, err := model.Embed(ctx, texts, query)
-	c.charge(usage)
-	return vectors, err
-}

@@ -52,7 +52,7 @@ const maxThreads = 512
 
 // ErrInvalid is wrapped by errors that are the caller's to mend, such as an empty
 // question or an unknown effort.
-var ErrInvalid = errors.New("invalid request")
+var ErrInvalid = index.ErrInvalid
 
 // ErrClosed is returned by calls to an Engine that has been closed.
 var ErrClosed = errors.New("the engine is closed")
@@ -86,13 +86,17 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 	if o.Index == "" {
 		o.Index = filepath.Join(xdg.DataHome, "gloss", "index")
 	}
-	fingerprint, err := set.Fingerprint(models.Embedder, true)
+	english, err := newEmbedder(set, true)
+	if err != nil {
+		return nil, err
+	}
+	multilingual, err := newEmbedder(set, false)
 	if err != nil {
 		return nil, err
 	}
 	e := &Engine{models: set}
 	e.closing, e.close = context.WithCancel(context.Background())
-	if e.index, err = index.Open(o.Index, index.Options{Embedder: embedder{set, fingerprint}}); err != nil {
+	if e.index, err = index.Open(o.Index, index.Options{Embedder: english, Multilingual: multilingual}); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -134,11 +138,3 @@ func (e *Engine) Close() error {
 	defer e.calls.Unlock()
 	return errors.Join(e.index.Close(), e.models.Close())
 }
-
-// Scope limits a request to part of the index. The zero value is all of it.
-type Scope struct {
-	// In lists files and folders. It is applied before ranking.
-	In []string
-}
-
-func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope{In: s.In}) }

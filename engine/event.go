@@ -4,8 +4,9 @@ package engine
 // one at a time, and the request waits for its listener.
 type Event struct {
 	// Stage names the work that has begun or moved on. For a question it is one
-	// of its cost's stages; for Add, "reading", "embedding" or "linking"; for a
-	// model, "downloading", "verifying", "converting" or "loading"; and "waiting"
+	// of its cost's stages; for the index, "reading", "indexing", "embedding",
+	// "linking", "checking" or "rewriting"; for a model,
+	// "downloading", "verifying", "converting" or "loading"; and "waiting"
 	// while another process holds a lock. The names may change.
 	Stage string `json:"stage,omitempty"`
 	// Subject is the file or model that is being worked on.
@@ -13,6 +14,9 @@ type Event struct {
 	// Done and Total count files, passages or bytes. Total is 0 if unknown.
 	Done  int64 `json:"done,omitempty"`
 	Total int64 `json:"total,omitempty"`
+	// Part and Parts count within the file, such as its pages, when that is long work.
+	Part  int `json:"part,omitempty"`
+	Parts int `json:"parts,omitempty"`
 	// Step, if set, is the current round after the stage has added to it.
 	Step *Step `json:"step,omitempty"`
 	// Notice, if set, is something that the user should be told.

@@ -25,19 +25,23 @@ const (
 // Source is a range of a document.
 type Source struct {
 	Path string `json:"path"`
-	// ID names a document inside a corpus file.
+	// ID names a document inside a corpus or a mailbox.
 	ID string `json:"id"`
 	// Rev is a hash of the text that Show returns, and Start and End are byte
 	// offsets into that text.
 	Rev string `json:"rev"`
-	// Place is where a person would look, such as "line 12".
+	// Place is where a person would look, such as "page 5 (printed iii)" or "line 12".
 	Place string `json:"place"`
-	// Page is 0 for a document without pages.
+	// Page, or slide, counts from 1. It is 0 for a document that has none.
 	Page  int `json:"page"`
 	Start int `json:"start"`
 	End   int `json:"end"`
 	// Heading is the document's title and the headings above the range.
 	Heading string `json:"heading"`
+	// Stale is set if the file has changed or gone since it was indexed.
+	Stale bool `json:"stale"`
+	// Copies are the other places in scope where the same words stand.
+	Copies []Source `json:"copies,omitempty"`
 }
 
 // Citation is a source and its exact words.
@@ -92,9 +96,16 @@ func known(x float64) *float64 {
 
 // sourceOf returns bytes start to end of a passage's text.
 func sourceOf(ctx context.Context, view *index.View, p *step.Passage, start, end int) Source {
-	// If the file was indexed anew meanwhile there is no place, and Rev shows why.
-	place, _ := view.Place(ctx, p.Passage, p.Start+start)
-	return Source{Path: p.Path, ID: p.DocID, Rev: p.Rev, Place: place, Start: p.Start + start, End: p.Start + end, Heading: p.Label()}
+	// An error leaves the source without a place, and stale.
+	found, _ := view.Sources(ctx, p.Passage, p.Start+start, p.Start+end)
+	var all []Source
+	for _, s := range found {
+		all = append(all, Source{Path: s.Path, ID: s.DocID, Rev: s.Rev, Place: s.Place, Page: s.Page, Start: s.Start, End: s.End, Heading: s.Label, Stale: s.Stale})
+	}
+	if len(all) > 1 {
+		all[0].Copies = all[1:]
+	}
+	return all[0]
 }
 
 func sentenceOf(ctx context.Context, view *index.View, s step.Sentence) Sentence {

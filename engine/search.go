@@ -53,14 +53,14 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, 
 	if err := checkQuery("query", req.Query); err != nil {
 		return nil, err
 	}
-	ctx, c, end, err := e.begin(ctx, req.OnEvent)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*SearchResult, error) {
+		return search(ctx, c.run(ctx, e.view(req.Scope), req.Query), req, mode)
+	})
+}
 
+func search(ctx context.Context, run *step.Run, req SearchRequest, mode index.Mode) (_ *SearchResult, err error) {
 	const reranked = 20 // at the least
-	run, k := c.run(ctx, e.view(req.Scope), req.Query), cmp.Or(req.K, 10)
+	k := cmp.Or(req.K, 10)
 	var found []*step.Passage
 	switch {
 	case req.Links:

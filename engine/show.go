@@ -2,7 +2,7 @@ package engine
 
 import "context"
 
-// ShowRequest names a document: a path and, inside a corpus file, an id.
+// ShowRequest names a document: a path and, inside a corpus or a mailbox, an id.
 type ShowRequest struct{ Path, ID string }
 
 // Document is a text as it was indexed. Sources' offsets point into Text.
@@ -16,14 +16,8 @@ type Document struct {
 
 // Show returns an indexed document.
 func (e *Engine) Show(ctx context.Context, req ShowRequest) (*Document, error) {
-	ctx, _, end, err := e.begin(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
-	d, err := e.view(Scope{}).Document(ctx, req.Path, req.ID)
-	if err != nil {
-		return nil, err
-	}
-	return &Document{d.Path, d.ID, d.Rev, d.Title, d.Text}, nil
+	return with(ctx, e, nil, func(ctx context.Context, _ *call) (*Document, error) {
+		d, err := e.view(Scope{}).Document(ctx, req.Path, req.ID)
+		return (*Document)(d), err
+	})
 }

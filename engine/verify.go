@@ -36,13 +36,13 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, 
 	if len(claims) == 0 {
 		return nil, invalid("the draft has no sentence to check")
 	}
-	ctx, c, end, err := e.begin(ctx, req.OnEvent)
-	if err != nil {
-		return nil, err
-	}
-	defer end()
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*VerifyResult, error) {
+		return c.verify(ctx, e.view(req.Scope), claims)
+	})
+}
 
-	run, result := c.run(ctx, e.view(req.Scope), ""), &VerifyResult{}
+func (c *call) verify(ctx context.Context, view *index.View, claims []string) (*VerifyResult, error) {
+	run, result := c.run(ctx, view, ""), &VerifyResult{}
 	run.Emit = func(step.Event) {}
 	for i, claim := range claims {
 		c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(claims))})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -14,33 +15,44 @@ func (a *app) addCommand() *cobra.Command {
 		Use:   "add PATH...",
 		Short: "Index files, folders or a JSONL corpus",
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, paths []string) error {
-			if len(paths) == 0 && !req.Reembed {
+			if len(paths) == 0 && (!req.Reembed && !req.Multilingual || len(req.Tags)+len(req.Exclude) > 0 || req.OCRLang+req.Encoding != "") {
 				return usage("name a file or folder to add")
 			}
 			req.Paths, req.OnEvent = paths, a.progress.event
-			result, err := e.Add(ctx, req)
-			if err != nil {
-				return err
-			}
-			unread := a.reportSkipped(result.Skipped)
-			if err := a.print(result, func(p *page) {
-				p.line("%s added, %d updated, %d unchanged, %d removed, %d not read; %s written, %d embedded.", plural(result.Added, "file"),
-					result.Updated, result.Unchanged, result.Removed, len(result.Skipped), plural(result.Passages, "passage"), result.Embedded)
-			}); err != nil {
-				return err
-			}
-			return unread
+			return a.printAdded(e.Add(ctx, req))
 		}),
 	}
-	command.Flags().StringVar(&req.Encoding, "encoding", "", "the `name` of the encoding of files that are not UTF-8, such as gb18030 or windows-1252")
-	command.Flags().BoolVar(&req.Reembed, "reembed", false, "replace vectors that another embedder made")
+	f := command.Flags()
+	readingFlags(command, &req, "")
+	f.StringArrayVar(&req.Tags, "tag", nil, "a `key=value`, or a name, for --where to find these paths by (may be repeated)")
+	f.BoolVar(&req.Reembed, "reembed", false, "replace vectors that another embedder made")
+	f.BoolVar(&req.Multilingual, "multilingual", false, "switch the index to the multilingual embedder")
 	return command
+}
+
+// readingFlags are those that add shares with ask --from.
+func readingFlags(command *cobra.Command, req *engine.AddRequest, when string) {
+	f := command.Flags()
+	f.StringArrayVar(&req.Exclude, "exclude", nil, when+"leave out what matches this `pattern`, as in .gitignore (may be repeated)")
+	f.StringVar(&req.Encoding, "encoding", "", when+"the `name` of the encoding of files that are not UTF-8, such as gb18030 or windows-1252")
+	f.StringVar(&req.OCRLang, "ocr-lang", "", when+"Tesseract's `languages` for scans, such as eng+chi_sim")
+}
+
+func (a *app) printAdded(r *engine.AddResult, err error) error {
+	if err != nil {
+		return err
+	}
+	unread := a.reportSkipped(r.Skipped)
+	return cmp.Or(a.print(r, func(p *page) {
+		p.line("%s added, %d updated, %d moved, %d unchanged, %d not read; %d removed; %s written, %d embedded.", plural(r.Added, "file"),
+			r.Updated, r.Moved, r.Unchanged, r.Unread, r.Removed, plural(r.Passages, "passage"), r.Embedded)
+	}), unread)
 }
 
 // reportSkipped names what was not read, and returns errUnread if there is any.
 func (a *app) reportSkipped(skipped []engine.Skip) error {
 	for _, s := range skipped {
-		a.progress.say("Not read: %s: %s", shortPath(s.Path), s.Detail)
+		a.progress.say("Not read: %s: %s; %s", shortPath(s.Path), s.Cause, s.Remedy)
 	}
 	if len(skipped) > 0 {
 		return errUnread

@@ -15,9 +15,8 @@ import (
 
 type askOptions struct {
 	engine.AskRequest
-	from     []string
-	encoding string
-	explain  bool
+	from    engine.AddRequest
+	explain bool
 }
 
 func (a *app) askCommand() *cobra.Command {
@@ -31,11 +30,11 @@ func (a *app) askCommand() *cobra.Command {
 		},
 	}
 	f := command.Flags()
-	f.StringArrayVar(&o.from, "from", nil, "answer from this file or folder, with no earlier add (may be repeated)")
-	f.StringVar(&o.encoding, "encoding", "", "with --from, the `name` of the encoding of files that are not UTF-8")
+	f.StringArrayVar(&o.from.Paths, "from", nil, "answer from this file or folder, with no earlier add (may be repeated)")
+	readingFlags(command, &o.from, "with --from, ")
 	f.BoolVar(&o.explain, "explain", false, "show the annotations, notes, backend and cost")
 	strategyFlags(command, &o.Strategy, &o.Effort)
-	scopeFlag(command, &o.Scope)
+	scopeFlags(command, &o.Scope)
 	return command
 }
 
@@ -53,7 +52,7 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	if err := o.Validate(); err != nil {
 		return err
 	}
-	if len(o.from) > 0 {
+	if len(o.from.Paths) > 0 {
 		if a.options.Index, err = cachedIndex(o.from); err != nil {
 			return err
 		}
@@ -65,8 +64,9 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	defer e.Close()
 
 	var unread error
-	if len(o.from) > 0 {
-		added, err := e.Add(ctx, engine.AddRequest{Paths: o.from, Encoding: o.encoding, Reembed: true, OnEvent: o.OnEvent})
+	if len(o.from.Paths) > 0 {
+		o.from.Reembed, o.from.OnEvent = true, o.OnEvent
+		added, err := e.Add(ctx, o.from)
 		if err != nil {
 			return err
 		}
@@ -75,8 +75,8 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 		if more := len(added.Skipped) - listed; more > 0 {
 			a.progress.say("Not read: %d more; `gloss add` names them all.", more)
 		}
-		if added.Added+added.Updated+added.Unchanged == 0 {
-			return fmt.Errorf("no document could be read from %s", strings.Join(o.from, ", "))
+		if added.Added+added.Updated+added.Moved+added.Unchanged == 0 {
+			return fmt.Errorf("no document could be read from %s", strings.Join(o.from.Paths, ", "))
 		}
 	}
 	answer, err := e.Ask(ctx, o.AskRequest)
@@ -96,19 +96,21 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	return unread
 }
 
-// cachedIndex returns the folder of the index that ask --from keeps for paths.
-func cachedIndex(paths []string) (string, error) {
+// cachedIndex returns the folder of the index that ask --from keeps for some paths
+// and patterns. An index would remember the patterns of one question for the next.
+func cachedIndex(from engine.AddRequest) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
 	name := sha256.New()
-	for _, path := range paths {
+	for _, path := range from.Paths {
 		absolute, err := filepath.Abs(path)
 		if err != nil {
 			return "", err
 		}
 		fmt.Fprintf(name, "%q", absolute)
 	}
+	fmt.Fprintf(name, "%q", from.Exclude)
 	return filepath.Join(cache, "gloss", "from", fmt.Sprintf("%.8x", name.Sum(nil))), nil
 }

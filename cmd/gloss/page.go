@@ -33,6 +33,13 @@ func (p *page) quote(mark string, s engine.Source, words string) {
 	for line := range strings.Lines(words) {
 		p.line("%s", strings.TrimRight("    "+line, " \r\n"))
 	}
+	const listed = 3
+	for _, other := range s.Copies[:min(listed, len(s.Copies))] {
+		p.line("  also in %s", where(other))
+	}
+	if more := len(s.Copies) - listed; more > 0 {
+		p.line("  and in %d more, which --json lists", more)
+	}
 }
 
 // where names a source's file and place.
@@ -41,7 +48,11 @@ func where(s engine.Source) string {
 	if s.ID != "" {
 		name += " #" + s.ID
 	}
-	return fmt.Sprintf("%s, %s (%s)", name, s.Place, s.Heading)
+	name = fmt.Sprintf("%s, %s (%s)", name, s.Place, s.Heading)
+	if s.Stale {
+		name += " [stale: the file has changed or gone; run `gloss sync`]"
+	}
+	return name
 }
 
 // shortPath makes a path relative if it is under the working folder.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -19,6 +20,7 @@ var doing = map[string]string{
 	"retrieve": "searching", "shortlist": "choosing passages", "rerank": "reading and scoring the passages",
 	"note": "taking notes", "answer": "answering", "judge": "checking against the source", "rewrite": "looking for what is missing",
 	"load": "waiting for the model", "waiting": "waiting for another gloss process", "linking": "linking vectors",
+	"indexing": "indexing words", "rewriting": "rewriting the index",
 }
 
 // progress shows events on standard error. A terminal gets one line that is
@@ -30,6 +32,9 @@ type progress struct {
 	title  string
 	bar    *progressbar.ProgressBar
 	logged time.Time
+	// When the stage began, and how much was done by then.
+	began time.Time
+	from  int64
 }
 
 func newProgress(out io.Writer) *progress {
@@ -84,6 +89,9 @@ func (p *progress) stage(e engine.Event) {
 			progressbar.OptionUseANSICodes(true))
 		fmt.Fprint(p.out, printable(title), "…")
 	}
+	if e.Parts > 1 || p.bar.State().Description != printable(title) {
+		p.bar.Describe(printable(title + within(e)))
+	}
 	if e.Total > 0 {
 		p.bar.Set64(e.Done)
 	}
@@ -93,7 +101,7 @@ func (p *progress) log(title string, e engine.Event, bytes bool) {
 	const every = 15 * time.Second
 	changed := title != p.title
 	if changed {
-		p.title, p.logged = title, time.Now()
+		p.title, p.logged, p.began, p.from = title, time.Now(), time.Now(), e.Done
 	}
 	if !(changed && (bytes || e.Stage == "waiting") || e.Total > 0 && time.Since(p.logged) > every) {
 		return
@@ -102,10 +110,28 @@ func (p *progress) log(title string, e engine.Event, bytes bool) {
 	case e.Total == 0:
 		fmt.Fprintln(p.out, title)
 	case bytes:
-		fmt.Fprintf(p.out, "%s: %s of %s\n", title, humanize.Bytes(uint64(e.Done)), humanize.Bytes(uint64(e.Total)))
+		fmt.Fprintf(p.out, "%s: %s of %s%s\n", title, humanize.Bytes(uint64(e.Done)), humanize.Bytes(uint64(e.Total)), p.estimate(e))
 	default:
-		fmt.Fprintf(p.out, "%s: %d of %d\n", title, e.Done, e.Total)
+		fmt.Fprintf(p.out, "%s%s: %d of %d%s\n", title, within(e), e.Done, e.Total, p.estimate(e))
 	}
+}
+
+// within says how far the reading of one long file has come.
+func within(e engine.Event) string {
+	if e.Parts <= 1 {
+		return ""
+	}
+	return fmt.Sprintf(" %s (%d%%)", printable(excerpt(filepath.Base(e.Subject), 24)), 100*e.Part/e.Parts)
+}
+
+// estimate takes the rest of a stage to go as fast as it has gone.
+func (p *progress) estimate(e engine.Event) string {
+	done := float64(e.Done) + float64(e.Part)/float64(max(e.Parts, 1))
+	if done <= float64(p.from) {
+		return ""
+	}
+	left := time.Duration(float64(time.Since(p.began)) * (float64(e.Total) - done) / (done - float64(p.from)))
+	return fmt.Sprintf(", about %v left", left.Round(time.Second))
 }
 
 // quietEvent is event for a run of many questions, which does not list the

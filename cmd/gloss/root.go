@@ -42,7 +42,8 @@ func (a *app) rootCommand() *cobra.Command {
 	f.BoolVar(&o.Offline, "offline", false, "never download a model")
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	f.BoolVar(&a.verbose, "verbose", false, "show llama.cpp's log")
-	root.AddCommand(a.addCommand(), a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.benchCommand(), a.modelsCommand())
+	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
+		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }
 
@@ -93,8 +94,4 @@ func (a *app) print(result any, text func(*page)) error {
 	text(&p)
 	_, err := io.WriteString(a.stdout, printable(p.String()))
 	return err
-}
-
-func scopeFlag(command *cobra.Command, scope *engine.Scope) {
-	command.Flags().StringArrayVar(&scope.In, "in", nil, "use only this indexed file or folder (may be repeated)")
 }

@@ -38,6 +38,6 @@ func (a *app) searchCommand() *cobra.Command {
 	f.IntVarP(&req.K, "hits", "k", 10, "how many passages")
 	f.StringVar(&req.Mode, "mode", "hybrid", "keyword, vector or hybrid")
 	f.BoolVar(&req.Rerank, "rerank", false, "order the best hits with the cross-encoder")
-	scopeFlag(command, &req.Scope)
+	scopeFlags(command, &req.Scope)
 	return command
 }

@@ -28,6 +28,6 @@ func (a *app) showCommand() *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVar(&id, "id", "", "the document's id inside a corpus file")
+	command.Flags().StringVar(&id, "id", "", "the document's id inside a corpus or a mailbox")
 	return command
 }

@@ -39,7 +39,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			})
 		}),
 	}
-	scopeFlag(command, &req.Scope)
+	scopeFlags(command, &req.Scope)
 	return command
 }
 

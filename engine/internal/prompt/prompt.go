@@ -37,6 +37,7 @@ type Passage struct {
 // function line, so that it cannot pass for a line of the prompt's own.
 type Data struct {
 	Question string
+	Language string // of the question, if it is known and is not English; Request sets it
 	Passages []Passage
 	Kept     []Passage // those with an annotation
 	Passage  Passage   // the one being scored or annotated
@@ -84,6 +85,9 @@ func Request(name, cue string, data Data) lm.Request {
 	turns := conversations()[name]
 	if zh := conversations()[name+".zh"]; zh != nil && text.Chinese(data.Question) {
 		turns = zh
+	}
+	if language := text.Language(data.Question); language != "English" {
+		data.Language = language
 	}
 	var r lm.Request
 	found := false

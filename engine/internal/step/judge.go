@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/internal/text"
@@ -157,12 +156,9 @@ func (r *Run) Verify(ctx context.Context, sentence string, passages []*Passage) 
 // check runs the judge that can read the claims and their premises.
 func (r *Run) check(ctx context.Context, claims []verify.Claim, passages []*Passage) ([]verify.Finding, error) {
 	return verify.Check(ctx, func(ctx context.Context, pairs []models.Pair) ([]models.Entailment, error) {
-		var premises, hypotheses strings.Builder
-		for _, pair := range pairs {
-			premises.WriteString(pair.A + "\n")
-			hypotheses.WriteString(pair.B + "\n")
-		}
-		return r.Models.Judge(ctx, text.English(premises.String()) && text.English(hypotheses.String()), pairs)
+		// A sentence may be too short to tell by, so its passage and the question count too.
+		readable := english(r.Question, passages) && !slices.ContainsFunc(pairs, func(p models.Pair) bool { return !text.English(p.A) || !text.English(p.B) })
+		return r.Models.Judge(ctx, readable, pairs)
 	}, claims, sourcesOf(passages))
 }
 

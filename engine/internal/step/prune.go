@@ -65,7 +65,7 @@ func (r *Run) Prune(ctx context.Context, query string, passages []*Passage) erro
 func prunable(passage string) (sentences []string) {
 	for _, span := range text.Sentences(passage) {
 		sentence := passage[span.Start:span.End]
-		if m := command.FindStringSubmatch(sentence); m != nil && !notVerb.MatchString(m[1]) {
+		if isCommand(sentence) {
 			return nil
 		}
 		sentences = append(sentences, sentence)
@@ -75,6 +75,11 @@ func prunable(passage string) (sentences []string) {
 		return nil
 	}
 	return sentences
+}
+
+func isCommand(sentence string) bool {
+	m := command.FindStringSubmatch(sentence)
+	return m != nil && !notVerb.MatchString(m[1])
 }
 
 // prune joins the sentences that stay. scores are those of all but the first.

@@ -67,10 +67,13 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 		if room >= last.written {
 			break
 		}
-		if len(g.passages) <= 1 {
+		if len(g.passages) > 1 {
+			g.dropWorst()
+		} else if len(g.passages) == 1 && g.passages[0].narrow() {
+			r.Emit(Event{Notice: "the text around the best passage did not fit in the model's context and was left out"})
+		} else {
 			return nil, fmt.Errorf("%w: with one passage it is %d tokens over; ask a shorter question", lm.ErrTooLong, last.written-room)
 		}
-		g.dropWorst()
 	}
 	if round.Dropped > 0 {
 		r.Emit(Event{Notice: fmt.Sprintf("%d of %d passages did not fit in the model's context and were left out", round.Dropped, len(passages))})
@@ -93,7 +96,7 @@ func (g *Reading) dropWorst() {
 // Without returns a copy of passages that lacks the given ones.
 func Without(passages []*Passage, unwanted ...*Passage) (rest []*Passage) {
 	for _, p := range passages {
-		if find(unwanted, p.ID) == nil {
+		if find(unwanted, p.Passage) == nil {
 			rest = append(rest, p)
 		}
 	}

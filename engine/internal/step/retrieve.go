@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/text"
@@ -50,19 +49,17 @@ func sortByRank(passages []*Passage) {
 	slices.SortStableFunc(passages, func(a, b *Passage) int { return cmp.Compare(b.Rank, a.Rank) })
 }
 
-// english reports whether English-only models can read a query and the first of
-// its passages.
+// english reports whether English-only models can read a query and all its passages.
 func english(query string, passages []*Passage) bool {
-	var sample strings.Builder
-	for _, p := range passages[:min(len(passages), 2)] {
-		sample.WriteString(p.Text + "\n")
-	}
-	return text.English(query) && text.English(sample.String())
+	return text.English(query) && !slices.ContainsFunc(passages, func(p *Passage) bool { return !text.English(p.Text) })
 }
 
-func find(passages []*Passage, id int64) *Passage {
-	if i := slices.IndexFunc(passages, func(p *Passage) bool { return p.ID == id }); i >= 0 {
-		return passages[i]
+// find returns the one of passages that holds wanted, or is a copy of it.
+func find(passages []*Passage, wanted index.Passage) *Passage {
+	for _, p := range passages {
+		if p.Twin == wanted.Twin || p.Doc == wanted.Doc && p.Start <= wanted.Start && wanted.End <= p.End {
+			return p
+		}
 	}
 	return nil
 }

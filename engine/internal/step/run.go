@@ -57,6 +57,8 @@ type Passage struct {
 	Verbal     float64
 	Annotation string
 	Kept       bool
+
+	found *index.Passage // as the index gave it, if it has been widened
 }
 
 // Event reports that a stage has begun or, with a Round, what it has produced.

@@ -72,14 +72,14 @@ type shortlist struct {
 func (s *shortlist) add(ctx context.Context, passages []index.Passage) (best []*Passage, err error) {
 	var all, fresh []*Passage
 	for _, found := range passages[:min(len(passages), maxLinks)] {
-		p := find(s.pool, found.ID)
+		p := find(s.pool, found)
 		if p == nil {
 			p = &Passage{Passage: found, Shown: found.Text}
 			s.pool, fresh = append(s.pool, p), append(fresh, p)
 		}
 		all = append(all, p)
 	}
-	if err := s.rank(ctx, s.english, s.query, fresh); err != nil {
+	if err := s.rank(ctx, s.english && english(s.query, fresh), s.query, fresh); err != nil {
 		return nil, err
 	}
 	sortByRank(all)

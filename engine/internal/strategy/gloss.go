@@ -70,10 +70,10 @@ func search(ctx context.Context, r *step.Run, query string, n int, seen []*step.
 		n = min(n, i)
 	}
 	shortlist, others := split(ranked, n)
-	if len(shortlist) == 0 {
-		return nil, nil
+	if shortlist, err = r.Widen(ctx, shortlist); len(shortlist) == 0 {
+		return nil, err
 	}
-	round := r.NewRound(query, shortlist, others)
+	round := r.NewRound(query, shortlist, step.Without(others, shortlist...))
 	if err := r.Prune(ctx, query, shortlist); err != nil {
 		return nil, err
 	}

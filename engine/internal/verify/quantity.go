@@ -10,7 +10,7 @@ import (
 var numberWords = func() map[string]float64 {
 	values := map[string]float64{
 		"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12,
-		"〇": 0, "两": 2, "兩": 2, "百": 100, "千": 1e3, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8,
+		"〇": 0, "两": 2, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8,
 	}
 	for _, series := range []struct {
 		first, step float64

@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/gloss/gloss/index"
+)
+
+// Scope limits a request to the documents that pass all its filters, which apply
+// before ranking. The zero value is the whole index.
+type Scope struct {
+	// In lists files and folders.
+	In []string
+	// Types lists extensions such as "pdf", and the kinds "text", "markdown", "word",
+	// "sheet", "slides", "mail", "picture" and "code".
+	Types []string
+	// After, which is included, and Before, which is not, bound a document's own date,
+	// or else the time when its file was last changed. A zero time is no bound.
+	After, Before time.Time
+	// Where gives, for keys of front matter, mail headers, JSONL fields and tags, the
+	// values of which a document must have one. Case and accents are ignored.
+	Where map[string][]string
+}
+
+func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope(s)) }
