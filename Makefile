@@ -34,6 +34,8 @@ install: build
 test: build test-kernels
 	bin/gloss models pull --profile tiny
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 25m ./...
+	@command -v tesseract >/dev/null || echo "skipped: reading scans, since Tesseract is not installed"
+	@command -v soffice >/dev/null || command -v libreoffice >/dev/null || echo "skipped: reading .doc, .xls, .ppt and .rtf, since LibreOffice is not installed"
 	@echo "skipped: the tests on the default and multilingual models, which 'make test-long' runs"
 
 test-kernels: native

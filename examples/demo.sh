@@ -32,4 +32,4 @@ printf '\n$ bin/gloss add examples/documents\n'
 bin/gloss add examples/documents
 ask "Who services the pump that waters the north greenhouse?"
 ask "Which company insures the delivery van?"
-printf '\nNow try your own text and Markdown files:\n  bin/gloss ask --from ~/Documents "Your question"\n'
+printf '\nNow try your own documents:\n  bin/gloss ask --from ~/Documents "Your question"\n'

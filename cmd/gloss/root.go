@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"log"
 
 	"github.com/spf13/cobra"
 
@@ -41,15 +42,17 @@ func (a *app) rootCommand() *cobra.Command {
 	f.StringVar(&o.Device, "device", "auto", "where language models run: auto, cpu, cuda or metal")
 	f.BoolVar(&o.Offline, "offline", false, "never download a model")
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
-	f.BoolVar(&a.verbose, "verbose", false, "show llama.cpp's log")
+	f.BoolVar(&a.verbose, "verbose", false, "show the libraries' logs")
 	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
 		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }
 
 func (a *app) open(ctx context.Context) (*engine.Engine, error) {
-	if a.verbose {
+	// bleve reports through package log what it also returns as an error.
+	if log.SetOutput(io.Discard); a.verbose {
 		a.options.Log = a.progress.out
+		log.SetOutput(a.progress.out)
 	}
 	return engine.Open(ctx, a.options)
 }

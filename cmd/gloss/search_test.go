@@ -10,7 +10,7 @@ import (
 func TestAddAndSearch(t *testing.T) {
 	u := withSamples(t)
 	var again engine.AddResult
-	if u.json(&again, "add", samples); again.Unchanged != 5 || again.Embedded != 0 {
+	if u.json(&again, "add", samples); again.Unchanged != 7 || again.Embedded != 0 {
 		t.Errorf("adding again: %+v", again)
 	}
 	for want, args := range map[string][]string{

@@ -57,14 +57,15 @@ func ReadPicture(ctx context.Context, src content.Source) content.Result {
 			}
 		}
 		if problem != nil && total == 1 {
-			return problem.Result()
+			r.Problems = append(r.Problems, *problem)
+		} else {
+			unread.Add(i+1, problem)
 		}
-		unread.Add(i+1, problem)
 		if src.Step(i+1, total); ctx.Err() != nil {
 			return Interrupted(ctx).Result()
 		}
 	}
-	if r.Problems = unread.Problems(); len(pages) > 0 {
+	if r.Problems = append(r.Problems, unread.Problems()...); len(pages) > 0 {
 		var b content.Builder
 		layout.Write(&b, pages, nil, func() { src.Step(total, total) })
 		r.Documents = []content.Document{b.Document("")}

@@ -60,6 +60,15 @@ func TestPicturesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAScanInAnotherScriptIsNotPassedOffAsRead(t *testing.T) {
+	needTesseract(t)
+	picture := strip("Жильцы должны ежемесячно вносить плату\nза жильё, иначе залог удерживается\nдля покрытия убытков владельца.")
+	r := contenttest.Read(t, ReadPicture, contenttest.Source("a.png", encode(t, picture, imaging.PNG)))
+	if len(r.Problems) != 1 || !strings.Contains(r.Problems[0].Remedy, "--ocr-lang") {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestCrookedScans(t *testing.T) {
 	needTesseract(t)
 	text := "The deposit is returned within thirty days of the end\nof the lease, unless the rooms have been damaged or\nthe rent for the last month has not been paid in full to\nthe account that is named on the first page."

@@ -7,17 +7,19 @@ import (
 	"image"
 	"image/png"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/extract/pdf/layout"
 )
 
-// sure is the confidence, of 100, below which a picture may be lying on its side.
+// sure is the confidence, of 100, below which a picture may be lying on its
+// side, or be in another script.
 const sure = 60
 
 // Recognize adds the words in a picture to a page, and reports whether there were any.
-// Check must have passed. If dpi is 0, Tesseract estimates it.
+// There may be both words and a problem. Check must have passed. If dpi is 0, Tesseract estimates it.
 func Recognize(ctx context.Context, page *layout.Page, picture *image.Gray, dpi int, lang string) (bool, *content.Problem) {
 	// Tesseract reads input that is no picture as a list of files to open, so it
 	// gets nothing but what is encoded here.
@@ -45,6 +47,12 @@ func Recognize(ctx context.Context, page *layout.Page, picture *image.Gray, dpi 
 			lines = turned
 		}
 	}
+	var problem *content.Problem
+	if len(lines) > 0 && confidence(lines...) < sure {
+		problem = NoWords()
+		problem.Cause = "OCR could not make out all the words as " + orDefault(lang)
+		lines = slices.DeleteFunc(lines, func(l line) bool { return confidence(l) < sure })
+	}
 	size := picture.Bounds().Size()
 	scale := 842 / math.Max(float64(size.X), float64(size.Y)) // as if it were a sheet of A4
 	if dpi > 0 {
@@ -52,5 +60,5 @@ func Recognize(ctx context.Context, page *layout.Page, picture *image.Gray, dpi 
 	}
 	glyphs := glyphsOf(lines, scale)
 	page.Add(layout.Box{X1: float64(size.X) * scale, Y1: float64(size.Y) * scale}, glyphs, nil)
-	return len(glyphs) > 0, nil
+	return len(glyphs) > 0, problem
 }
