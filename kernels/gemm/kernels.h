@@ -28,7 +28,7 @@ struct Product {
     void *packed;  // packed_bytes() of scratch, shared by all threads
 };
 
-inline size_t packed_bytes(int tokens, int columns) { return size_t(tokens + 7) / 8 * 8 * (columns / 32) * 40; }
+inline size_t packed_bytes(int tokens, int columns) { return size_t(tokens + 3) / 4 * 4 * (columns / 32) * 40; }
 
 // 256 weights of a row, and 256 activations of a token, as ggml stores them.
 struct Q6K {

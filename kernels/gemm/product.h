@@ -12,11 +12,12 @@
 namespace gloss {
 namespace {
 
-constexpr int group = VNNI ? 8 : 4;  // tokens in a tile
+constexpr int group = 4;  // tokens in a tile
 constexpr int panel_rows = 32;
 constexpr int panel_blocks = 16;
-constexpr int panel_tokens = 256;  // whose sums are kept between panels
-constexpr int few_tokens = LANES == 8 ? 8 : 4;
+constexpr int panel_tokens = 256;                // whose sums are kept between panels
+constexpr int direct_tokens = VNNI ? 8 : group;  // multiplied at once from the packed weights
+constexpr int few_tokens = VNNI ? 12 : LANES == 8 ? 8 : 4;
 
 // One block of one token. Nibbles are multiplied as w + 8, and bias takes the 8
 // out again.
@@ -71,6 +72,35 @@ inline Nibbles split(__m256i bytes) {
     return {plus8 & mask, _mm256_srli_epi16(plus8, 4) & mask};
 }
 
+#if VNNI
+// Eight rows times T tokens, from the packed weights. A row has two lanes.
+template <int T>
+void direct(const Product &p, int row, int token) {
+    const int blocks = p.columns / 32;
+    const Weights *w = p.weights + size_t(row / 8) * blocks;
+    Floats sum[T] = {};
+    for (int start = 0; start < blocks; start += panel_blocks) {
+        const int span = std::min(panel_blocks, blocks - start);
+        const Block *first = packed_at(p, token, start);
+        for (int b = 0; b < span; b++, w++) {
+            UNROLL for (int line = 0; line < 3; line++) __builtin_prefetch((const char *)(w + 24) + 48 * line);
+            const Ints front = load<Ints>(w->nibbles) ^ 0x88888888, back = load<Ints>(w->nibbles + 64) ^ 0x88888888;
+            const Ints columns[4] = {front & 0x0f0f0f0f, back & 0x0f0f0f0f, front >> 4 & 0x0f0f0f0f, back >> 4 & 0x0f0f0f0f};
+            const Floats scale = widen_twice(w->scale);
+            UNROLL for (int t = 0; t < T; t++) {
+                const Block &x = first[(t / group * span + b) * group + t % group];
+                Ints dot = (Ints)((Longs{} + load<uint64_t>(&x.scale)) >> 32);  // the bias, in one lane of the two
+                UNROLL for (int i = 0; i < 4; i++) dot = quads(dot, columns[i], (Ints)(Longs{} + load<uint64_t>(x.q + 8 * i)));
+                sum[t] += __builtin_convertvector(dot, Floats) * (scale * x.scale);
+            }
+        }
+    }
+    UNROLL for (int t = 0; t < T; t++) {
+        const Floats halves = sum[t];
+        for (int r = 0; r < 8; r++) p.out[(token + t) * p.out_stride + row + r] = halves[2 * r] + halves[2 * r + 1];
+    }
+}
+#else
 // Eight rows times T tokens of one group, from the packed weights.
 template <int T>
 void direct(const Product &p, int row, int token) {
@@ -104,6 +134,7 @@ void direct(const Product &p, int row, int token) {
     }
     for (int t = 0; t < T; t++) store(p.out + (token + t) * p.out_stride + row, _mm256_permute4x64_pd((__m256d)sum[t], 0xd8));
 }
+#endif
 
 // One block of panel_rows rows, with four adjacent columns of a row in each lane.
 struct alignas(64) Unpacked {
@@ -129,6 +160,12 @@ void unpack(const Weights *w, int blocks, Unpacked *panel, int row) {
 // Adds a panel times T tokens to sums. Meanwhile it fetches the weights at ahead.
 template <int T>
 void tile(const Unpacked *panel, int blocks, const Block *x, float (*sums)[panel_rows], const Weights *ahead) {
+#if LANES == 16  // there are registers enough for the sums
+    Floats sum[T][2];
+    UNROLL for (int t = 0; t < T; t++) UNROLL for (int h = 0; h < 2; h++) sum[t][h] = load<Floats>(sums[t] + h * lanes);
+#else
+    auto sum = (Floats(*)[panel_rows / lanes]) sums;
+#endif
     for (int b = 0; b < blocks; b++, x += group) {
         UNROLL for (int line = 0; line < 3; line++) __builtin_prefetch((const char *)(ahead + b) + 48 * line, 0, 2);
         UNROLL for (int row = 0; row < panel_rows; row += 2 * lanes) {
@@ -161,11 +198,14 @@ void tile(const Unpacked *panel, int blocks, const Block *x, float (*sums)[panel
                 Ints whole = widen(dot[t][h]) + x[t].bias;
 #endif
                 Floats scale = load<Floats>(panel[b].scale + row + h * lanes) * x[t].scale;
-                *(Floats *)(sums[t] + row + h * lanes) += __builtin_convertvector(whole, Floats) * scale;
+                sum[t][row / lanes + h] += __builtin_convertvector(whole, Floats) * scale;
             }
             asm volatile("" ::: "memory");
         }
     }
+#if LANES == 16
+    UNROLL for (int t = 0; t < T; t++) UNROLL for (int h = 0; h < 2; h++) store(sums[t] + h * lanes, sum[t][h]);
+#endif
 }
 
 // panel_rows rows times up to panel_tokens tokens.
@@ -194,7 +234,8 @@ void multiply(const Product &p, int first, int last) {
         for (int t = 0; t < p.tokens; t += panel_tokens) by_panels(p, row, t);
     }
     for (; row < last; row += 8) {
-        for (int t = 0; t < p.tokens; t += 4) with_count<4>(p.tokens - t, [&](auto n) { direct<n()>(p, row, t); });
+        for (int t = 0; t < p.tokens; t += direct_tokens)
+            with_count<direct_tokens>(p.tokens - t, [&](auto n) { direct<n()>(p, row, t); });
     }
 }
 

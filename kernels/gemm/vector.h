@@ -21,6 +21,7 @@ namespace {
 constexpr int lanes = LANES;
 typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint64_t Longs __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint16_t Shorts __attribute__((vector_size(4 * LANES), may_alias));
 
 #define UNROLL _Pragma("GCC unroll 16")
@@ -56,6 +57,7 @@ inline __m256 widen_fp16(const uint16_t *p) { return _mm256_cvtph_ps(load<__m128
 // pairs: the 16-bit sums of adjacent unsigned-by-signed byte products.
 // widen: the 32-bit sums of adjacent 16-bit numbers.
 // quads: sum plus the 32-bit sums of four adjacent byte products.
+// widen_twice: eight fp16 numbers, each in two adjacent lanes.
 #if LANES == 8
 inline Shorts pairs(Ints u, Ints s) { return (Shorts)_mm256_maddubs_epi16((__m256i)u, (__m256i)s); }
 inline Ints widen(Shorts x) { return (Ints)_mm256_madd_epi16((__m256i)x, _mm256_set1_epi16(1)); }
@@ -70,6 +72,11 @@ inline Ints widen(Shorts x) { return from_simde<Ints>(simde_mm512_madd_epi16(as_
 inline Ints quads(Ints sum, Ints u, Ints s) {
     return from_simde<Ints>(simde_mm512_dpbusd_epi32(as_simde(sum), as_simde(u), as_simde(s)));
 }
+inline Floats widen_twice(const uint16_t *p) {
+    Floats x;
+    for (int i = 0; i < lanes; i++) x[i] = _cvtsh_ss(p[i / 2]);
+    return x;
+}
 #undef PIN
 #define PIN(x)
 #else
@@ -79,6 +86,10 @@ inline Ints widen(Shorts x) { return (Ints)_mm512_madd_epi16((__m512i)x, _mm512_
 inline Ints quads(Ints sum, Ints u, Ints s) {
     asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(u), "v"(s));  // gcc copies the sum around the intrinsic
     return sum;
+}
+inline Floats widen_twice(const uint16_t *p) {
+    __m256i spread = _mm256_cvtepu16_epi32(load<__m128i>(p));
+    return _mm512_maskz_cvtph_ps(0xffff, spread | _mm256_slli_epi32(spread, 16));
 }
 #endif
 #endif
