@@ -103,13 +103,14 @@ func whole(b *testing.B, graphThreshold int) *index.View {
 	return x.View(index.Scope{})
 }
 
-// queries are the first questions of the questions.jsonl beside each corpus.
+// queries are the first 60 of the questions.jsonl or queries.jsonl beside each corpus.
 func queries(b *testing.B) (all []string) {
 	for _, corpus := range corpora(b) {
-		for _, line := range records(filepath.Join(filepath.Dir(corpus), "questions.jsonl"))[:60] {
-			var q struct{ Question string }
+		file := must(filepath.Glob(filepath.Join(filepath.Dir(corpus), "que*.jsonl")))[0]
+		for _, line := range records(file)[:60] {
+			var q struct{ Question, Text string }
 			must(0, json.Unmarshal(line, &q))
-			all = append(all, q.Question)
+			all = append(all, q.Question+q.Text)
 		}
 	}
 	return all

@@ -30,15 +30,16 @@ func Language(s string) string {
 	for i, w := range words {
 		words[i] = w[1:]
 	}
-	english := countOf(words, englishWords)
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(s, "¿ \n")), " ")
+	english := countOf(append(words, first), englishWords)
 	// English prose may give a name in its own script.
-	if share := shareOf(s, other); share > otherScript && (share > 2*otherScript || english < 3) {
+	if share := shareOf(s, other); share > otherScript && (share > 3*otherScript || english < 2 || Chinese(s) && share > 2*otherScript) {
 		if Chinese(s) {
 			return "Chinese"
 		}
 		return detect(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !other(r) }), " "), "")
 	}
-	if name := byCommonWords(s, words, english); name != "" {
+	if name := byCommonWords(first, words, english); name != "" {
 		return name
 	}
 	if len(words) < 8 || 10*english >= len(words) {
@@ -57,12 +58,12 @@ func detect(s, unsure string) string {
 // plainWord leaves out names, codes and encoded data, which are in no language.
 var plainWord = regexp.MustCompile(`\s\p{Ll}{2,20}\b`)
 
-var englishWords = strings.Fields("the of and is to by with for from that which who what")
+var englishWords = strings.Fields("the of and is to by with for from that which who what how when where why does did are were been this his born")
 
 // A question is too short for a detector, but has a language's commonest words.
 // These leave out what is also English, or is common in names.
 var commonWords = []struct{ language, openers, words string }{
-	{"German", "wer wie wann wo warum welche welcher welches welchen welchem wieviel wofür wozu womit woher", "der die das ist sind und nicht ein eine einen wird werden wurde mit dem im zu auf bei nach muss darf kann ich viele lange oft"},
+	{"German", "wer wie wann wo warum welche welcher welches welchen welchem wieviel wofür wozu womit woher wovon wodurch worauf wohin wem wen wessen weshalb wieso", "der die das ist sind und nicht ein eine einen wird werden wurde mit dem im zu auf bei nach muss darf kann ich viele lange oft den des von vom zum zur aus sich hatte haben wurden waren gibt einem einer eines durch oder auch als welche welcher welches welchen welchem"},
 	{"French", "quel quelle quels quelles qui quand pourquoi combien où", "le les est sont et une des du pas dans pour avec sur que au aux doit faut"},
 	{"Spanish", "cuál cuáles quién cuándo cuánto cuánta cuántos cuántas dónde cómo qué", "el los las es una para con por que fue debe tiene cada"},
 	{"Italian", "quale quali quanti quante dove perché", "il gli della delle sono che una non con nel deve"},
@@ -70,11 +71,10 @@ var commonWords = []struct{ language, openers, words string }{
 	{"Dutch", "wat waar wanneer hoe hoeveel welke waarom", "het een niet zijn voor wordt moet"},
 }
 
-func byCommonWords(s string, words []string, english int) (language string) {
-	first, _, _ := strings.Cut(strings.TrimLeft(s, "¿ \n"), " ")
+func byCommonWords(first string, words []string, english int) (language string) {
 	best := max(1, 3*english, len(words)/8)
 	for _, c := range commonWords {
-		n := countOf(words, strings.Fields(c.words)) + 2*countOf([]string{strings.ToLower(first)}, strings.Fields(c.openers))
+		n := countOf(words, strings.Fields(c.words)) + 2*countOf([]string{first}, strings.Fields(c.openers))
 		if n > best {
 			language, best = c.language, n
 		}
