@@ -115,13 +115,14 @@ func TestLongOtherLanguages(t *testing.T) {
 	u := newUser(t)
 	u.run(exitDone, "add", u.folder(map[string]string{
 		"pumpe.md": "# Pumpe\n\nDie Pumpe wird jedes Jahr im Herbst von der Gärtnerei selbst gewartet, weil sie sonst im Winter einfriert.",
+		"gate.md":  "# Gate\n\nThe side gate is painted green. It is locked every evening by the caretaker.",
 		"仓库.md":    "# 仓库\n\n仓库的钥匙放在值班室的抽屉里。",
 	}))
 	var status engine.Status
 	if u.json(&status, "status"); !status.Multilingual {
 		t.Error("the English embedder was chosen")
 	}
-	for question, want := range map[string]string{"Wann wird die Pumpe gewartet?": "im Herbst", "仓库的钥匙在哪里？": "抽屉"} {
+	for question, want := range map[string]string{"Wann wird die Pumpe gewartet?": "im Herbst", "仓库的钥匙在哪里？": "抽屉", "侧门是什么颜色的？": "绿"} {
 		var a engine.Answer
 		if u.json(&a, "ask", question, "--profile", "default"); a.Verdict != engine.Supported || !strings.Contains(a.Text, want) {
 			t.Errorf("%s: %s %q", question, a.Verdict, a.Text)

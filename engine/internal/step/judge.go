@@ -155,6 +155,20 @@ func (r *Run) Verify(ctx context.Context, sentence string, passages []*Passage) 
 
 // check runs the judge that can read the claims and their premises.
 func (r *Run) check(ctx context.Context, claims []verify.Claim, passages []*Passage) ([]verify.Finding, error) {
+	for i, claim := range claims {
+		language := text.Language(claim.Text)
+		if !slices.ContainsFunc(passages, func(p *Passage) bool { return text.Language(p.Text) != language }) {
+			continue
+		}
+		var pairs []models.Pair
+		for _, sentence := range verify.Sentences(sourcesOf(passages)) {
+			pairs = append(pairs, models.Pair{A: claim.Text, B: sentence})
+		}
+		var err error
+		if claims[i].Likeness, err = r.Models.Score(ctx, false, pairs); err != nil {
+			return nil, err
+		}
+	}
 	return verify.Check(ctx, func(ctx context.Context, pairs []models.Pair) ([]models.Entailment, error) {
 		// A sentence may be too short to tell by, so its passage and the question count too.
 		readable := english(r.Question, passages) && !slices.ContainsFunc(pairs, func(p models.Pair) bool { return !text.English(p.A) || !text.English(p.B) })

@@ -37,6 +37,9 @@ type Claim struct {
 	// Given is the question that the claim answers, if any. What the claim
 	// repeats from it may stand anywhere in the sources, not only in the quotes.
 	Given string
+	// Likeness, if set, scores each of the sources' Sentences against the claim. It
+	// stands in for shared words, which a claim in another language lacks.
+	Likeness []float32
 }
 
 // Finding is the result for one claim.
@@ -58,7 +61,7 @@ func Check(ctx context.Context, judge Judge, claims []Claim, sources []Source) (
 	var pairs []models.Pair
 	premises := make([][][]Quote, len(claims))
 	for i, claim := range claims {
-		premises[i] = corpus.premises(claim.Text)
+		premises[i] = corpus.premises(claim)
 		for _, quotes := range premises[i] {
 			pairs = append(pairs, models.Pair{A: Join(sources, quotes), B: claim.Text})
 		}

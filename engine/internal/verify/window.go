@@ -59,6 +59,14 @@ func newCorpus(sources []Source) corpus {
 	return c
 }
 
+// Sentences returns each sentence of the sources, under its label.
+func Sentences(sources []Source) (all []string) {
+	for _, s := range newCorpus(sources).sentences {
+		all = append(all, Join(sources, []Quote{s.Quote}))
+	}
+	return all
+}
+
 // gain is the weight of the wanted terms that a sentence holds. Rare ones weigh
 // the most.
 func (c corpus) gain(i int, wanted terms) (sum int) {
@@ -86,9 +94,16 @@ func (c corpus) ranked(wanted terms) (order []int) {
 // likeliest first: the sentence most like the claim; that with the sentences
 // that supply the claim's other words; that with the one before it, where a
 // pronoun's name would be; and the runner-up.
-func (c corpus) premises(claim string) (all [][]Quote) {
-	wanted := termsOf(claim)
+func (c corpus) premises(claim Claim) (all [][]Quote) {
+	wanted := termsOf(claim.Text)
 	order := c.ranked(wanted)
+	if claim.Likeness != nil {
+		order, wanted = nil, nil
+		for i := range claim.Likeness {
+			order = append(order, i)
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(claim.Likeness[b], claim.Likeness[a]) })
+	}
 	if len(order) == 0 {
 		return nil
 	}
@@ -114,7 +129,9 @@ func (c corpus) premises(claim string) (all [][]Quote) {
 		add(best-1, best)
 	}
 	if len(order) > 1 {
-		add(order[1])
+		if add(order[1]); claim.Likeness != nil {
+			add(best, order[1])
+		}
 	}
 	return all
 }
