@@ -131,8 +131,24 @@ func (x *Index) ranker(ctx context.Context, r reading, q Query) (rank func(depth
 	}
 	return func(depth int) ([]ranked, error) {
 		matches, err := x.matching(ctx, r, q.Text, depth)
-		return fuse(matches, probe.nearest(depth), probe.hasVector), err
+		near := probe.nearest(depth)
+		if err == nil && x.englishOnly(r.Embedder) {
+			near, err = withoutForeign(r, near, 2*q.K)
+		}
+		return fuse(matches, near, probe.hasVector), err
 	}, max(q.K, fusionDepth), err
+}
+
+// withoutForeign drops the passages among the first n that are not English, whose
+// vectors from an English embedder mean nothing.
+func withoutForeign(r reading, near []ranked, n int) ([]ranked, error) {
+	passages, err := r.Passages(idsOf(near[:min(n, len(near))]))
+	for _, p := range passages {
+		if !text.English(p.Text) {
+			near = slices.DeleteFunc(near, func(c ranked) bool { return c.id == p.ID })
+		}
+	}
+	return near, err
 }
 
 // matching ranks by keyword the passages in scope that the reading holds.

@@ -126,6 +126,8 @@ func TestTheTextChoosesTheEmbedder(t *testing.T) {
 	}
 	if f := start(map[string]string{"a.txt": chinese, "b.txt": strings.Repeat(english+" ", 30)}); f.status().Multilingual {
 		t.Error("one line of Chinese made an English index multilingual")
+	} else if hits := f.search("pump", Hybrid); len(hits) == 0 || slices.ContainsFunc(hits, func(h Hit) bool { return h.Text == chinese }) {
+		t.Errorf("an English embedder ranked Chinese: %+v", hits)
 	}
 
 	f := start(map[string]string{"a.txt": english})
