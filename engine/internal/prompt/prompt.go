@@ -38,6 +38,7 @@ type Passage struct {
 type Data struct {
 	Question string
 	Language string // of the question, if it is known and is not English; Request sets it
+	Into     string // the language to translate into
 	Passages []Passage
 	Kept     []Passage // those with an annotation
 	Passage  Passage   // the one being scored or annotated

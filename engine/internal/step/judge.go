@@ -74,7 +74,7 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 	for _, fact := range keyFacts(g.data.Notes) {
 		claims = append(claims, verify.Claim{Text: fact, Given: g.Question})
 	}
-	findings, err := g.check(ctx, claims, g.passages)
+	findings, err := g.checkWritten(ctx, claims, g.passages)
 	if err != nil {
 		return Outcome{}, err
 	}
