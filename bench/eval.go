@@ -18,11 +18,14 @@ type Settings struct {
 	Questions string `json:"questions"` // the file
 	Strategy  string `json:"strategy"`
 	Effort    string `json:"effort"`
+	Expand    string `json:"expand"`
 	// Retrieval only ranks passages: as Ask does, or as Search does if Mode or
 	// Rerank is set.
 	Retrieval bool   `json:"retrieval"`
 	Mode      string `json:"mode"`
 	Rerank    bool   `json:"rerank"`
+	// OwnContext lets each question see only the documents of its context_ids.
+	OwnContext bool `json:"own_context"`
 	// Engine describes the index and the models.
 	Engine map[string]string `json:"engine"`
 }
@@ -46,6 +49,9 @@ func Eval(ctx context.Context, e *engine.Engine, req EvalRequest) (*Summary, err
 	questions, err := chooseQuestions(req.Questions, req.Skip, req.N)
 	if err != nil {
 		return nil, err
+	}
+	if i := slices.IndexFunc(questions, func(q dataset.Question) bool { return len(q.Context) == 0 }); req.OwnContext && i >= 0 {
+		return nil, fmt.Errorf("%s: question %s has no context_ids, which --own-context needs", req.Questions, questions[i].ID)
 	}
 	if req.Questions, err = filepath.Abs(req.Questions); err != nil {
 		return nil, err
@@ -80,17 +86,26 @@ func chooseQuestions(path string, skip, n int) ([]dataset.Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	if skip >= len(questions) {
-		return nil, fmt.Errorf("%s has only %d questions, so %d cannot be skipped", path, len(questions), skip)
+	return choose(path, questions, skip, n)
+}
+
+// choose returns n of a file's records, or with 0 all, after the first skip.
+func choose[T any](path string, records []T, skip, n int) ([]T, error) {
+	if skip >= len(records) {
+		return nil, fmt.Errorf("%s has only %d records, so none is left after skipping %d", path, len(records), skip)
 	}
-	questions = questions[skip:]
-	return questions[:min(cmp.Or(n, len(questions)), len(questions))], nil
+	records = records[skip:]
+	return records[:min(cmp.Or(n, len(records)), len(records))], nil
 }
 
 func (req EvalRequest) evaluate(ctx context.Context, e *engine.Engine, q dataset.Question) (Result, error) {
+	var scope engine.Scope
+	if req.OwnContext {
+		scope.IDs = q.Context
+	}
 	if !req.Retrieval {
-		return answer(ctx, e, engine.AskRequest{Strategy: req.Strategy, Effort: req.Effort, OnEvent: req.OnEvent}, q)
+		return answer(ctx, e, engine.AskRequest{Scope: scope, Strategy: req.Strategy, Effort: req.Effort, Expand: req.Expand, OnEvent: req.OnEvent}, q)
 	}
 	// Twenty passages, since those of one document count once.
-	return retrieve(ctx, e, engine.SearchRequest{K: 20, Mode: req.Mode, Rerank: req.Rerank, Links: req.Mode == "" && !req.Rerank, OnEvent: req.OnEvent}, q)
+	return retrieve(ctx, e, engine.SearchRequest{Scope: scope, K: 20, Mode: req.Mode, Rerank: req.Rerank, Expand: req.Expand, Links: req.Mode == "" && !req.Rerank, OnEvent: req.OnEvent}, q)
 }

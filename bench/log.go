@@ -62,19 +62,30 @@ func (l *runLog) resume(settings []byte) error {
 	if err := renameio.WriteFile(settingsPath, settings, 0o644); err != nil {
 		return err
 	}
-	lines = lines[:bytes.LastIndexByte(lines, '\n')+1] // a kill may have left half a line
-	n := 0
-	for line := range bytes.Lines(lines) {
-		var r Result
-		if n++; json.Unmarshal(line, &r) != nil {
-			return fmt.Errorf("%s, line %d is not a result: delete that line to have its question asked again", resultsPath, n)
-		}
+	results, whole, err := parseResults(resultsPath, lines)
+	if err != nil {
+		return err
+	}
+	for _, r := range results {
 		l.results[r.ID] = r
 	}
 	if l.file, err = os.OpenFile(resultsPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
 		return err
 	}
-	return l.file.Truncate(int64(len(lines)))
+	return l.file.Truncate(int64(whole))
+}
+
+// parseResults also returns the bytes that are whole lines, since a kill may have left half of one.
+func parseResults(path string, lines []byte) (results []Result, whole int, _ error) {
+	whole = bytes.LastIndexByte(lines, '\n') + 1
+	for line := range bytes.Lines(lines[:whole]) {
+		var r Result
+		if json.Unmarshal(line, &r) != nil {
+			return nil, 0, fmt.Errorf("%s, line %d is not a result: delete that line to have its question asked again", path, len(results)+1)
+		}
+		results = append(results, r)
+	}
+	return results, whole, nil
 }
 
 func (l *runLog) add(r Result) error { return json.NewEncoder(l.file).Encode(r) }

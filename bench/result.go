@@ -19,6 +19,7 @@ type Result struct {
 	Answers   []string       `json:"golden_answers"`
 	EM        *float64       `json:"em"`
 	F1        *float64       `json:"f1"`
+	Facts     *float64       `json:"facts_covered,omitempty"`
 	RecallAt5 *float64       `json:"recall_at_5"`
 	NDCGAt10  *float64       `json:"ndcg_at_10"`
 	Seconds   float64        `json:"seconds"`
@@ -46,7 +47,28 @@ func answer(ctx context.Context, e *engine.Engine, req engine.AskRequest, q data
 		em, f1 := dataset.Score(guess, q.Answers)
 		r.EM, r.F1 = &em, &f1
 	}
+	if len(q.Facts) > 0 {
+		r.Facts = new(dataset.Covered(said(a), q.Facts))
+	}
 	return r, err
+}
+
+// said returns the sentences of an answer that a person is shown, or for keywords the passages.
+func said(a *engine.Answer) (s string) {
+	if a == nil {
+		return ""
+	}
+	for _, sentence := range a.Sentences {
+		if sentence.Verdict == a.Verdict {
+			s += sentence.Text + "\n"
+		}
+	}
+	for _, c := range a.Citations {
+		if a.Kind == "keywords" {
+			s += c.Quote + "\n"
+		}
+	}
+	return s
 }
 
 // retrieve searches for a question, and scores the ranking.
@@ -80,3 +102,5 @@ func newResult(q dataset.Question, sources []engine.Source, started time.Time, e
 	}
 	return r, err
 }
+
+func (r Result) right() bool { return r.F1 != nil && *r.F1 >= 0.5 }

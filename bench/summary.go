@@ -19,8 +19,14 @@ type Summary struct {
 	// SupportedRight the share of those with an F1 of 0.5 or more.
 	Supported      *float64 `json:"supported"`
 	SupportedRight *float64 `json:"supported_right"`
-	RecallAt5      *float64 `json:"recall_at_5"`
-	NDCGAt10       *float64 `json:"ndcg_at_10"`
+	// AnswerableSupported is Supported among the questions that have an answer.
+	AnswerableSupported *float64 `json:"answerable_supported"`
+	// FactsCovered is the mean share of a question's facts that its answer gives, and
+	// FalseRefusals the share of the questions with answers or facts that got not_found.
+	FactsCovered  *float64 `json:"facts_covered"`
+	FalseRefusals *float64 `json:"false_refusals"`
+	RecallAt5     *float64 `json:"recall_at_5"`
+	NDCGAt10      *float64 `json:"ndcg_at_10"`
 	// Failed counts the questions that were refused as malformed.
 	Failed int `json:"failed"`
 
@@ -80,13 +86,17 @@ func (s sample) margin() *float64 {
 
 func summarise(results []Result) *Summary {
 	s, n := &Summary{N: len(results), Stages: []StageMean{}}, float64(len(results))
-	var em, f1, supported, right, recall, ndcg, flops sample
+	var em, f1, supported, answerable, right, facts, refused, recall, ndcg, flops sample
 	for _, r := range results {
 		em.add(r.EM)
 		f1.add(r.F1)
 		recall.add(r.RecallAt5)
 		ndcg.add(r.NDCGAt10)
 		s.Seconds += r.Seconds / n
+		if facts.add(r.Facts); r.F1 != nil || r.Facts != nil {
+			refused.count(r.Answer == nil || r.Answer.Verdict == engine.NotFound)
+			answerable.count(r.Answer != nil && r.Answer.Verdict == engine.Supported)
+		}
 		if r.Error != "" {
 			s.Failed++
 			supported.count(false)
@@ -94,8 +104,8 @@ func summarise(results []Result) *Summary {
 		if r.Answer == nil {
 			continue
 		}
-		if supported.count(r.Answer.Verdict == engine.Supported); r.Answer.Verdict == engine.Supported {
-			right.count(r.F1 != nil && *r.F1 >= 0.5)
+		if supported.count(r.Answer.Verdict == engine.Supported); r.Answer.Verdict == engine.Supported && r.Facts == nil {
+			right.count(r.right())
 		}
 		flops.add(r.Answer.Cost.FLOPs)
 		s.RerankerCalls += float64(r.Answer.Cost.RerankerCalls) / n
@@ -105,6 +115,7 @@ func summarise(results []Result) *Summary {
 	}
 	s.EM, s.F1, s.F1Margin, s.FLOPs = em.mean(), f1.mean(), f1.margin(), flops.mean()
 	s.Supported, s.SupportedRight, s.RecallAt5, s.NDCGAt10 = supported.mean(), right.mean(), recall.mean(), ndcg.mean()
+	s.AnswerableSupported, s.FactsCovered, s.FalseRefusals = answerable.mean(), facts.mean(), refused.mean()
 	return s
 }
 

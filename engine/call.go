@@ -14,6 +14,7 @@ import (
 // models as the steps see them.
 type call struct {
 	set   *models.Set
+	fits  string // the file of the user's calibrations
 	meter step.Meter
 
 	listening sync.Mutex // a model that loads in the background reports too
@@ -33,7 +34,7 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 	if e.closing.Err() != nil {
 		return nil, ErrClosed
 	}
-	c := &call{set: e.models, onEvent: onEvent}
+	c := &call{set: e.models, fits: e.fits, onEvent: onEvent}
 	defer c.background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -58,7 +59,7 @@ func (c *call) emit(event Event) {
 // run returns the steps' state for a question on a view.
 func (c *call) run(ctx context.Context, view *index.View, question string) *step.Run {
 	return &step.Run{Question: question, View: view, Models: c, Meter: &c.meter, Emit: func(event step.Event) {
-		out := Event{Stage: event.Stage, Notice: event.Notice}
+		out := Event{Stage: event.Stage, Notice: event.Notice, Done: int64(event.Done), Total: int64(event.Total)}
 		if event.Round != nil && c.onEvent != nil {
 			s := stepOf(ctx, view, event.Round)
 			out.Step = &s
@@ -80,8 +81,10 @@ func (c *call) OneModel() bool { return c.set.OneModel() }
 
 func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error) {
 	defer c.meter.Enter(step.StageLoad)()
-	if err := c.preloaded(); err != nil {
-		return nil, err
+	if c.preloaded != nil {
+		if err := c.preloaded(); err != nil {
+			return nil, err
+		}
 	}
 	model, err := c.set.Language(ctx, role)
 	if role == models.Generator {

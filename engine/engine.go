@@ -67,6 +67,7 @@ func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(
 type Engine struct {
 	index  *index.Index
 	models *models.Set
+	fits   string // the file of the user's calibrations
 
 	// Each call holds calls for reading, and ends when closing does.
 	calls   sync.RWMutex
@@ -94,7 +95,7 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{models: set}
+	e := &Engine{models: set, fits: filepath.Join(set.Dir(), "calibration.json")}
 	e.closing, e.close = context.WithCancel(context.Background())
 	if e.index, err = index.Open(o.Index, index.Options{Embedder: english, Multilingual: multilingual}); err != nil {
 		return nil, err

@@ -48,6 +48,10 @@ type Source struct {
 type Citation struct {
 	Source
 	Quote string `json:"quote"`
+	// Relation is empty for evidence. Otherwise the quote "disagrees" with the answer, is a
+	// clause that the evidence "referred" to, is an "amendment" or what that "amended", or
+	// opens a "candidate" among documents that the question may mean. More may be added.
+	Relation string `json:"relation,omitempty"`
 }
 
 // Sentence is a judged sentence of an answer or a draft.
@@ -58,13 +62,20 @@ type Sentence struct {
 	Support *float64 `json:"support"`
 	// Reason says why a sentence is not supported.
 	Reason string `json:"reason,omitempty"`
+	// Checks gives the result of each check that ran, from 0 to 1: "numbers",
+	// "entailment", "self_check" and "answer_probability".
+	Checks map[string]float64 `json:"checks,omitempty"`
 	// Citations are the evidence for or against it, or else the nearest miss.
 	Citations []Citation `json:"citations"`
+	// Claims are what Verify checked in its place, if it had several or leaned on a pronoun.
+	Claims []Sentence `json:"claims,omitempty"`
 }
 
 // Step is one round of a question: a query, and what came of it.
 type Step struct {
 	Query string `json:"query"`
+	// Expansions are the further queries that the generator wrote for it.
+	Expansions []string `json:"expansions,omitempty"`
 	// Passages are the shortlist, best first.
 	Passages []Passage `json:"passages"`
 	// Others are the next best, which no language model read. The first Dropped
@@ -109,11 +120,15 @@ func sourceOf(ctx context.Context, view *index.View, p *step.Passage, start, end
 }
 
 func sentenceOf(ctx context.Context, view *index.View, s step.Sentence) Sentence {
-	out := Sentence{Text: s.Text, Verdict: Verdict(s.Verdict), Support: known(s.Support), Reason: s.Reason, Citations: []Citation{}}
+	out := Sentence{Text: s.Text, Verdict: Verdict(s.Verdict), Support: known(s.Support), Reason: s.Reason, Checks: s.Checks, Citations: []Citation{}}
 	for _, c := range s.Citations {
-		out.Citations = append(out.Citations, Citation{sourceOf(ctx, view, c.Passage, c.Start, c.End), c.Passage.Text[c.Start:c.End]})
+		out.Citations = append(out.Citations, citationOf(ctx, view, c))
 	}
 	return out
+}
+
+func citationOf(ctx context.Context, view *index.View, c step.Citation) Citation {
+	return Citation{Source: sourceOf(ctx, view, c.Passage, c.Start, c.End), Quote: c.Passage.Text[c.Start:c.End]}
 }
 
 func stepOf(ctx context.Context, view *index.View, round *step.Round) Step {

@@ -20,6 +20,8 @@ type Scope struct {
 	// Where gives, for keys of front matter, mail headers, JSONL fields and tags, the
 	// values of which a document must have one. Case and accents are ignored.
 	Where map[string][]string
+	// IDs lists records of corpora and mailboxes. A file that is one document has the ID "".
+	IDs []string
 }
 
 func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope(s)) }

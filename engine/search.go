@@ -23,7 +23,9 @@ type SearchRequest struct {
 	Rerank bool
 	// Links ranks as Ask does, whatever Mode says: reranked, and with the
 	// passages that the best ones name.
-	Links   bool
+	Links bool
+	// Expand, with Links, is as in an AskRequest, but is "none" by default.
+	Expand  string
 	OnEvent func(Event)
 }
 
@@ -41,7 +43,7 @@ type Hit struct {
 
 var modes = map[string]index.Mode{"": index.Hybrid, "hybrid": index.Hybrid, "keyword": index.Keyword, "vector": index.Vector}
 
-// Search returns passages. It runs no language model.
+// Search returns passages. It runs no language model, unless it is asked to Expand.
 func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, error) {
 	mode, ok := modes[req.Mode]
 	if !ok {
@@ -50,7 +52,7 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, 
 	if req.K < 0 || req.K > MaxHits {
 		return nil, invalid("%d hits were asked for: use 1 to %d", req.K, MaxHits)
 	}
-	if err := checkQuery("query", req.Query); err != nil {
+	if err := cmp.Or(checkExpansion(req.Expand), checkQuery("query", req.Query)); err != nil {
 		return nil, err
 	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*SearchResult, error) {
@@ -64,7 +66,8 @@ func search(ctx context.Context, run *step.Run, req SearchRequest, mode index.Mo
 	var found []*step.Passage
 	switch {
 	case req.Links:
-		found, err = run.Shortlist(ctx, req.Query)
+		run.Expand = req.Expand
+		found, err = run.Gather(ctx)
 	case req.Rerank:
 		if found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: max(k, reranked), Mode: mode}); err == nil {
 			err = run.Order(ctx, req.Query, found)

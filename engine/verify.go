@@ -1,21 +1,26 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"regexp"
-	"strings"
+	"fmt"
+	"reflect"
+	"slices"
 	"unicode/utf8"
 
+	"github.com/gloss/gloss/engine/internal/claim"
 	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/index"
-	"github.com/gloss/gloss/internal/text"
 )
 
 // MaxDraft is the most bytes of text that Verify takes.
 const MaxDraft = 1 << 20
 
-// VerifyRequest is a draft, as plain text or Markdown.
+// VerifyRequest is a draft: a file, or else Text.
 type VerifyRequest struct {
+	// Path is a file of any type that Add reads, with its Encoding and OCRLang.
+	Path, Encoding, OCRLang string
+	// Text is plain text or Markdown.
 	Text    string
 	Scope   Scope
 	OnEvent func(Event)
@@ -24,64 +29,111 @@ type VerifyRequest struct {
 // VerifyResult holds the draft's sentences in order, without its headings.
 type VerifyResult struct {
 	Sentences []Sentence `json:"sentences"`
+	// Skipped names the parts of the draft that could not be read.
+	Skipped []Skip `json:"skipped"`
 }
 
 // Verify checks each sentence of a draft against the index. It runs no language
 // model.
 func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, error) {
-	if len(req.Text) > MaxDraft {
-		return nil, invalid("the draft is over the limit of %d bytes: check it in parts", MaxDraft)
-	}
-	claims := claimsOf(req.Text)
-	if len(claims) == 0 {
-		return nil, invalid("the draft has no sentence to check")
-	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*VerifyResult, error) {
-		return c.verify(ctx, e.view(req.Scope), claims)
-	})
-}
-
-func (c *call) verify(ctx context.Context, view *index.View, claims []string) (*VerifyResult, error) {
-	run, result := c.run(ctx, view, ""), &VerifyResult{}
-	run.Emit = func(step.Event) {}
-	for i, claim := range claims {
-		c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(claims))})
-		sentence, err := verifyClaim(ctx, run, claim)
+		sentences, skipped, err := readDraft(ctx, req)
 		if err != nil {
 			return nil, err
 		}
-		result.Sentences = append(result.Sentences, sentence)
-	}
-	return result, ctx.Err()
+		run, result := c.run(ctx, e.view(req.Scope), ""), &VerifyResult{Skipped: skipped}
+		run.Emit = func(step.Event) {}
+		for i, s := range sentences {
+			c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(sentences))})
+			sentence, err := verifySentence(ctx, run, s)
+			if err != nil {
+				return nil, err
+			}
+			result.Sentences = append(result.Sentences, sentence)
+		}
+		return result, ctx.Err()
+	})
 }
 
-func verifyClaim(ctx context.Context, run *step.Run, claim string) (Sentence, error) {
-	if utf8.RuneCountInString(claim) > MaxQuestion {
-		return Sentence{Text: claim, Verdict: Unchecked, Reason: "it is too long for the judge", Citations: []Citation{}}, nil
-	}
-	const candidates, judged = 8, 3
-	passages, err := run.Retrieve(ctx, index.Query{Text: claim, K: candidates})
-	if err == nil {
-		err = run.Order(ctx, claim, passages)
-	}
-	if err != nil {
-		return Sentence{}, err
-	}
-	sentence, err := run.Verify(ctx, claim, passages[:min(judged, len(passages))])
-	return sentenceOf(ctx, run.View, sentence), err
-}
-
-var (
-	heading  = regexp.MustCompile(`^#{1,6} `)
-	listMark = regexp.MustCompile(`^(?:[-*+•>]|\d{1,3}[.)])\s+`)
-)
-
-func claimsOf(draft string) (claims []string) {
-	for _, span := range text.Sentences(draft) {
-		s := draft[span.Start:span.End]
-		if !heading.MatchString(s) && len(text.Words(s)) > 0 {
-			claims = append(claims, strings.Join(strings.Fields(listMark.ReplaceAllString(s, "")), " "))
+func readDraft(ctx context.Context, req VerifyRequest) (sentences []claim.Sentence, _ []Skip, err error) {
+	sections, skipped, size := []index.Section{{Text: req.Text}}, []Skip{}, 0
+	if req.Path != "" {
+		var problems []index.Problem
+		if sections, problems, err = index.ReadFile(ctx, req.Path, req.Encoding, req.OCRLang); err != nil {
+			return nil, nil, err
+		}
+		for _, p := range problems {
+			skipped = append(skipped, Skip{req.Path, problemOf(p)})
 		}
 	}
-	return claims
+	for _, s := range sections {
+		if size += len(s.Text); size > MaxDraft {
+			return nil, nil, invalid("the draft's text is over the limit of %d bytes: check it in parts", MaxDraft)
+		}
+		sentences = append(sentences, claim.Read(s.Heading, s.Text)...)
+	}
+	if len(sentences) == 0 {
+		return nil, nil, invalid("the draft has no sentence to check")
+	}
+	return sentences, skipped, nil
+}
+
+// verifySentence gives a sentence the verdict of its weakest claim, and the citations of all.
+func verifySentence(ctx context.Context, run *step.Run, s claim.Sentence) (Sentence, error) {
+	out := Sentence{Text: s.Text, Citations: []Citation{}}
+	if utf8.RuneCountInString(s.Text) > MaxQuestion {
+		out.Verdict, out.Reason = Unchecked, "it is too long for the judge"
+		return out, nil
+	}
+	for _, readings := range s.Claims {
+		c, err := verifyClaim(ctx, run, readings)
+		if err != nil {
+			return out, err
+		}
+		out.Claims = append(out.Claims, c)
+	}
+	if only := out.Claims[0]; len(out.Claims) == 1 && only.Text == s.Text {
+		return only, nil
+	}
+	weakest := slices.MinFunc(out.Claims, func(a, b Sentence) int { return cmp.Compare(a.strength(), b.strength()) })
+	if out.Verdict, out.Support = weakest.Verdict, weakest.Support; weakest.Reason != "" {
+		out.Reason = fmt.Sprintf("of “%s”, %s", weakest.Text, weakest.Reason)
+	}
+	for _, c := range out.Claims {
+		for _, citation := range c.Citations {
+			if c.Verdict == out.Verdict && !slices.ContainsFunc(out.Citations, func(o Citation) bool { return reflect.DeepEqual(o, citation) }) {
+				out.Citations = append(out.Citations, citation)
+			}
+		}
+	}
+	return out, nil
+}
+
+func (s Sentence) strength() float64 {
+	rank := float64(slices.Index([]Verdict{Contradicted, Unsupported, NotFound, Unchecked, Supported}, s.Verdict))
+	if s.Support == nil {
+		return rank
+	}
+	return rank + *s.Support/2
+}
+
+// verifyClaim returns the first reading that is supported, or else the first.
+func verifyClaim(ctx context.Context, run *step.Run, readings claim.Claim) (first Sentence, _ error) {
+	const candidates, judged = 8, 3
+	for i, reading := range readings {
+		passages, err := run.Retrieve(ctx, index.Query{Text: reading, K: candidates})
+		if err == nil && len(passages) > judged {
+			err = run.Order(ctx, reading, passages)
+		}
+		if err != nil {
+			return first, err
+		}
+		judged, err := run.Verify(ctx, reading, passages[:min(judged, len(passages))])
+		if s := sentenceOf(ctx, run.View, judged); err != nil || s.Verdict == Supported {
+			return s, err
+		} else if i == 0 {
+			first = s
+		}
+	}
+	return first, nil
 }

@@ -26,9 +26,13 @@ type Scope struct {
 	After, Before time.Time
 	// Where gives, for fields and tags, the values of which a document must have one.
 	Where map[string][]string
+	// IDs lists records of corpora and mailboxes. A file that is one document has the ID "".
+	IDs []string
 }
 
-func (s Scope) byDocument() bool { return len(s.Where) > 0 || !s.After.IsZero() || !s.Before.IsZero() }
+func (s Scope) byDocument() bool {
+	return len(s.Where)+len(s.IDs) > 0 || !s.After.IsZero() || !s.Before.IsZero()
+}
 
 func (s Scope) whole() bool { return len(s.In)+len(s.Types) == 0 && !s.byDocument() }
 
@@ -93,8 +97,11 @@ func (s Scope) documents(tx *store.Tx) ([]int64, error) {
 	return numbers, err
 }
 
-// passes applies the filters on dates and fields.
+// passes applies the filters on IDs, dates and fields.
 func (s Scope) passes(d content.Document, f store.File, added roots) bool {
+	if len(s.IDs) > 0 && !slices.Contains(s.IDs, d.ID) {
+		return false
+	}
 	if d.Date.IsZero() {
 		d.Date = time.Unix(0, f.Mtime)
 	}

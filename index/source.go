@@ -26,11 +26,7 @@ type Source struct {
 func (v *View) Sources(ctx context.Context, p Passage, start, end int) ([]Source, error) {
 	out := []Source{{Path: p.Path, DocID: p.DocID, Rev: p.Rev, Label: p.Label(), Start: start, End: end, Stale: true}}
 	err := v.read(ctx, func(r reading) error {
-		ids, err := r.Copies(p.Twin)
-		if err != nil {
-			return err
-		}
-		twins, err := r.Passages(slices.DeleteFunc(ids, func(id int64) bool { return !r.hasPassage(id) }))
+		twins, err := r.copies(p)
 		i := slices.IndexFunc(twins, func(t store.Passage) bool { return t.ID == p.ID })
 		if err != nil || i < 0 {
 			return err
@@ -53,6 +49,26 @@ func (v *View) Sources(ctx context.Context, p Passage, start, end int) ([]Source
 		return nil
 	})
 	return out, err
+}
+
+// Copies returns the passages in the view that have p's words, p among them.
+func (v *View) Copies(ctx context.Context, p Passage) (out []Passage, err error) {
+	err = v.read(ctx, func(r reading) error {
+		twins, err := r.copies(p)
+		for _, t := range twins {
+			out = append(out, Passage(t))
+		}
+		return err
+	})
+	return out, err
+}
+
+func (r reading) copies(p Passage) ([]store.Passage, error) {
+	ids, err := r.Copies(p.Twin)
+	if err != nil {
+		return nil, err
+	}
+	return r.Passages(slices.DeleteFunc(ids, func(id int64) bool { return !r.hasPassage(id) }))
 }
 
 // A citedCache holds what one answer cites again and again.

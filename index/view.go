@@ -14,6 +14,7 @@ import (
 type View struct {
 	x     *Index
 	scope Scope
+	only  []int64 // in order; nil is the whole scope
 
 	mu     sync.Mutex
 	latest *selection
@@ -29,6 +30,11 @@ type selection struct {
 
 // View returns a view of the index. The caller must not change s afterwards.
 func (x *Index) View(s Scope) *View { return &View{x: x, scope: s} }
+
+// Only returns the view of some of v's documents.
+func (v *View) Only(numbers []int64) *View {
+	return &View{x: v.x, scope: v.scope, only: slices.Compact(slices.Sorted(slices.Values(numbers)))}
+}
 
 // A reading is one call's snapshot of the store, and the scope within it.
 type reading struct {
@@ -76,7 +82,10 @@ func (v *View) selection(tx *store.Tx) (s *selection, err error) {
 		return v.latest, nil
 	}
 	s = &selection{generation: tx.Generation}
-	if s.docs, err = v.scope.documents(tx); err == nil && s.docs != nil {
+	if s.docs, err = v.scope.documents(tx); v.only != nil {
+		s.docs = slices.DeleteFunc(slices.Clone(v.only), func(number int64) bool { return !s.hasDocument(number) })
+	}
+	if err == nil && s.docs != nil {
 		s.passages, err = tx.PassagesOf(s.docs)
 	}
 	if err == nil {

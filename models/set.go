@@ -73,6 +73,15 @@ func (s *Set) Spec(role Role, english bool) string {
 	return cmp.Or(spec, s.profile[role])
 }
 
+// Name is Spec, but for a server's model leaves out the address, which may hold a password.
+func (s *Set) Name(role Role, english bool) string {
+	spec := s.Spec(role, english)
+	if served := s.served[spec]; served != nil {
+		return served.Name
+	}
+	return spec
+}
+
 // Fingerprint identifies the model that Spec names, without loading it.
 func (s *Set) Fingerprint(role Role, english bool) (string, error) {
 	return s.config.Store.Fingerprint(role, s.Spec(role, english))
@@ -91,6 +100,9 @@ func (s *Set) fetch(ctx context.Context, role Role, spec string) (Local, error) 
 	store.OnProgress = progressOf(ctx)
 	return store.Fetch(ctx, role, spec)
 }
+
+// Dir is the store's folder.
+func (s *Set) Dir() string { return s.config.Store.Dir }
 
 // Threads is the number of threads that each model computes with.
 func (s *Set) Threads() int { return s.config.Threads }

@@ -91,7 +91,7 @@ func remark(p llama.Placement) string {
 // cells is the size of a KV cache in tokens.
 func (s *Set) cells() int {
 	if s.config.Profile == "edge" {
-		return 2048 // its model's cells are almost three times as large
+		return 3072 // its model's cells are almost three times as large
 	}
 	return 4096
 }

@@ -32,10 +32,14 @@ func (a *app) addCommand() *cobra.Command {
 
 // readingFlags are those that add shares with ask --from.
 func readingFlags(command *cobra.Command, req *engine.AddRequest, when string) {
+	command.Flags().StringArrayVar(&req.Exclude, "exclude", nil, when+"leave out what matches this `pattern`, as in .gitignore (may be repeated)")
+	decodingFlags(command, &req.Encoding, &req.OCRLang, when)
+}
+
+func decodingFlags(command *cobra.Command, encoding, ocrLang *string, when string) {
 	f := command.Flags()
-	f.StringArrayVar(&req.Exclude, "exclude", nil, when+"leave out what matches this `pattern`, as in .gitignore (may be repeated)")
-	f.StringVar(&req.Encoding, "encoding", "", when+"the `name` of the encoding of files that are not UTF-8, such as gb18030 or windows-1252")
-	f.StringVar(&req.OCRLang, "ocr-lang", "", when+"Tesseract's `languages` for scans, such as eng+chi_sim")
+	f.StringVar(encoding, "encoding", "", when+"the `name` of the encoding of files that are not UTF-8, such as gb18030 or windows-1252")
+	f.StringVar(ocrLang, "ocr-lang", "", when+"Tesseract's `languages` for scans, such as eng+chi_sim")
 }
 
 func (a *app) printAdded(r *engine.AddResult, err error) error {

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gloss/gloss/engine"
@@ -17,6 +20,9 @@ func (p *page) answer(a *engine.Answer) {
 		p.line("Verdict: %s", strings.ReplaceAll(string(a.Verdict), "_", " "))
 	}
 	for i, c := range a.Citations {
+		if a.Kind == "procedure" && c.Relation == "" {
+			c.Quote = "" // it is the answer
+		}
 		p.quote(fmt.Sprintf("[%d] ", i+1), c.Source, c.Quote)
 	}
 	if len(a.Citations) > 0 || len(a.Steps) == 0 {
@@ -33,11 +39,30 @@ func (p *page) answer(a *engine.Answer) {
 	}
 }
 
+// checks names those that ran on each sentence, and says how they were weighed.
+func (p *page) checks(a *engine.Answer) {
+	for _, s := range a.Sentences {
+		var results []string
+		for _, name := range slices.Sorted(maps.Keys(s.Checks)) {
+			results = append(results, fmt.Sprintf("%s %.2f", strings.ReplaceAll(name, "_", " "), s.Checks[name]))
+		}
+		p.line("\nChecks of “%s”: %s", excerpt(s.Text, 50), cmp.Or(strings.Join(results, ", "), "none"))
+	}
+	if c := a.Calibration; c != nil && c.Answers > 0 {
+		p.line("Support is calibrated for %s and %s, on %d answers.", c.Generator, c.Judge, c.Answers)
+	} else if c != nil {
+		p.line("Support is not calibrated here; `gloss calibrate` fits it for other models' short answers.")
+	}
+}
+
 // explain writes how an answer came about, and what it cost.
 func (p *page) explain(a *engine.Answer) {
 	n := 0 // notes number the passages across rounds
 	for i, step := range a.Steps {
 		p.line("\nRound %d: %s", i+1, step.Query)
+		for _, query := range step.Expansions {
+			p.line("Also searched: %s", query)
+		}
 		for _, passage := range step.Passages {
 			n++
 			p.line("[%d] %s", n, where(passage.Source))
@@ -58,6 +83,7 @@ func (p *page) explain(a *engine.Answer) {
 			p.sentence(s)
 		}
 	}
+	p.checks(a)
 	if a.Model != "" {
 		p.line("\nModel: %s on %s", a.Model, a.Backend)
 	}

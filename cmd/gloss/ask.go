@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -15,8 +16,9 @@ import (
 
 type askOptions struct {
 	engine.AskRequest
-	from    engine.AddRequest
-	explain bool
+	from          engine.AddRequest
+	explain, each bool
+	output        string
 }
 
 func (a *app) askCommand() *cobra.Command {
@@ -33,7 +35,10 @@ func (a *app) askCommand() *cobra.Command {
 	f.StringArrayVar(&o.from.Paths, "from", nil, "answer from this file or folder, with no earlier add (may be repeated)")
 	readingFlags(command, &o.from, "with --from, ")
 	f.BoolVar(&o.explain, "explain", false, "show the annotations, notes, backend and cost")
+	f.BoolVar(&o.each, "each", false, "put the question to every document in scope, and write a row for each to a CSV file")
+	f.StringVarP(&o.output, "output", "o", "", "with --each, the CSV `file` to write or go on with (default answers-HASH.csv)")
 	strategyFlags(command, &o.Strategy, &o.Effort)
+	expandFlag(command, &o.Expand)
 	scopeFlags(command, &o.Scope)
 	return command
 }
@@ -41,6 +46,10 @@ func (a *app) askCommand() *cobra.Command {
 func strategyFlags(command *cobra.Command, strategy, effort *string) {
 	command.Flags().StringVar(strategy, "strategy", "gloss", "gloss, or the unchecked baseline naive")
 	command.Flags().StringVar(effort, "effort", "normal", "fast or normal")
+}
+
+func expandFlag(command *cobra.Command, expand *string) {
+	command.Flags().StringVar(expand, "expand", "auto", "search with further queries: subquestions, fusion, hyde, none, or auto when the evidence is thin")
 }
 
 // checkStrategy refuses an unknown strategy or effort before a long run starts.
@@ -51,6 +60,9 @@ func checkStrategy(strategy, effort string) error {
 func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	if err := o.Validate(); err != nil {
 		return err
+	}
+	if o.each && o.explain || !o.each && o.output != "" {
+		return usage("-o goes with --each, and --explain does not")
 	}
 	if len(o.from.Paths) > 0 {
 		if a.options.Index, err = cachedIndex(o.from); err != nil {
@@ -78,6 +90,9 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 		if added.Added+added.Updated+added.Moved+added.Unchanged == 0 {
 			return fmt.Errorf("no document could be read from %s", strings.Join(o.from.Paths, ", "))
 		}
+	}
+	if o.each {
+		return cmp.Or(a.askEach(ctx, e, o), unread)
 	}
 	answer, err := e.Ask(ctx, o.AskRequest)
 	if err != nil {

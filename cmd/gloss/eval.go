@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -15,12 +16,18 @@ import (
 
 func (a *app) evalCommand() *cobra.Command {
 	var req bench.EvalRequest
+	var pairs bool
 	command := &cobra.Command{
 		Use:   "eval QUESTIONS.jsonl",
 		Short: "Score answers to labelled questions, from the index",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			req.Questions = args[0]
+			if req.N < 0 || req.Skip < 0 {
+				return usage("-n and --skip cannot be negative")
+			} else if pairs {
+				return a.evalPairs(ctx, req)
+			}
 			return a.eval(ctx, e, req)
 		}),
 	}
@@ -31,20 +38,21 @@ func (a *app) evalCommand() *cobra.Command {
 	f.BoolVar(&req.Retrieval, "retrieval", false, "score only the ranking of passages that ask would read")
 	f.StringVar(&req.Mode, "mode", "", "with --retrieval, rank as search does: keyword, vector or hybrid")
 	f.BoolVar(&req.Rerank, "rerank", false, "with --retrieval, rank as search --rerank does")
+	f.BoolVar(&req.OwnContext, "own-context", false, "let each question see only the documents of its context_ids")
+	f.BoolVar(&pairs, "verify", false, "score verify on a file of premises, hypotheses and labels")
 	strategyFlags(command, &req.Strategy, &req.Effort)
+	expandFlag(command, &req.Expand)
 	return command
 }
 
 func (a *app) eval(ctx context.Context, e *engine.Engine, req bench.EvalRequest) error {
 	switch {
-	case req.N < 0 || req.Skip < 0:
-		return usage("-n and --skip cannot be negative")
 	case !req.Retrieval && (req.Mode != "" || req.Rerank):
 		return usage("--mode and --rerank go with --retrieval")
 	case !slices.Contains([]string{"", "keyword", "vector", "hybrid"}, req.Mode):
 		return usage("unknown mode %q: use keyword, vector or hybrid", req.Mode)
 	}
-	if err := checkStrategy(req.Strategy, req.Effort); err != nil {
+	if err := (engine.AskRequest{Question: "any", Strategy: req.Strategy, Effort: req.Effort, Expand: req.Expand}).Validate(); err != nil {
 		return err
 	}
 	o := a.options
@@ -63,6 +71,21 @@ func (a *app) eval(ctx context.Context, e *engine.Engine, req bench.EvalRequest)
 	return a.print(summary, func(p *page) { p.summary(summary) })
 }
 
+func (a *app) evalPairs(ctx context.Context, req bench.EvalRequest) error {
+	if req.Dir != "" || req.Retrieval || req.OwnContext {
+		return usage("--verify takes only -n and --skip")
+	}
+	s, err := bench.EvalPairs(ctx, bench.PairsRequest{Pairs: req.Questions, Skip: req.Skip, N: req.N, Options: a.options, OnEvent: a.progress.event})
+	if err != nil {
+		return err
+	}
+	rows := []string{fmt.Sprint("pairs\t", s.N), fmt.Sprintf("balanced accuracy\t%s ± %s", score(s.BalancedAccuracy), score(s.Margin))}
+	for _, label := range slices.Sorted(maps.Keys(s.Accepted)) {
+		rows = append(rows, fmt.Sprintf("accepted, of %s\t%.2f", label, s.Accepted[label]))
+	}
+	return a.print(s, func(p *page) { p.table(rows...) })
+}
+
 func resultLine(r bench.Result) string {
 	line := fmt.Sprintf("%s  recall@5 %s  %.1f s  ", r.ID, score(r.RecallAt5), r.Seconds)
 	if r.Answer != nil {
@@ -78,7 +101,9 @@ func (p *page) summary(s *bench.Summary) {
 		value *float64
 	}{
 		{"exact match", s.EM}, {"F1", s.F1}, {"F1, 95% margin", s.F1Margin}, {"supported", s.Supported},
-		{"right when supported", s.SupportedRight}, {"recall@5", s.RecallAt5}, {"nDCG@10", s.NDCGAt10}, {"seconds per answer", &s.Seconds},
+		{"right when supported", s.SupportedRight}, {"answerable, supported", s.AnswerableSupported},
+		{"facts covered", s.FactsCovered}, {"false refusals", s.FalseRefusals},
+		{"recall@5", s.RecallAt5}, {"nDCG@10", s.NDCGAt10}, {"seconds per answer", &s.Seconds},
 	} {
 		if figure.value != nil {
 			rows = append(rows, fmt.Sprintf("%s\t%.3f", figure.name, *figure.value))

@@ -44,7 +44,7 @@ func (a *app) rootCommand() *cobra.Command {
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	f.BoolVar(&a.verbose, "verbose", false, "show the libraries' logs")
 	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
-		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.benchCommand(), a.modelsCommand())
+		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.calibrateCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,5 +55,22 @@ func TestVerify(t *testing.T) {
 			t.Errorf("%+v", s)
 		}
 		u.cutFromTheSource(s.Citations)
+	}
+}
+
+func TestVerifyAPageWithPronounsAndJoinedClaims(t *testing.T) {
+	u := withSamples(t)
+	dir := u.folder(map[string]string{"draft.html": `<h1>Firms</h1><p>Tern Seeds supply all vegetable seed. It is based in Ludlow.
+		<p>Brightwater Engineering is a firm. It is based in Ludlow.
+		<p>The rent is £9,000 a year, and the north greenhouse is watered by a Halden P-40 pump.
+		<p>The rent is £9,000 a year, and the north greenhouse is heated by oil.`})
+	var result engine.VerifyResult
+	if u.json(&result, "verify", filepath.Join(dir, "draft.html")); len(result.Sentences) != 6 {
+		t.Fatalf("%+v", result)
+	}
+	for i, citations := range map[int]int{1: 0, 3: 1, 4: 2, 5: 0} {
+		if s := result.Sentences[i]; (s.Verdict == engine.Supported) != (citations > 0) || len(s.Citations) < citations {
+			t.Errorf("%+v", s)
+		}
 	}
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +15,12 @@ func (a *app) verifyCommand() *cobra.Command {
 	var req engine.VerifyRequest
 	command := &cobra.Command{
 		Use:   "verify FILE|-",
-		Short: "Check each sentence of a text or Markdown draft against the index",
+		Short: "Check each sentence of a draft against the index",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) (err error) {
-			if req.Text, err = a.readDraft(args[0]); err != nil {
+			if args[0] != "-" {
+				req.Path = args[0]
+			} else if req.Text, err = a.readDraft(); err != nil {
 				return err
 			}
 			req.OnEvent = a.progress.event
@@ -26,7 +28,8 @@ func (a *app) verifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(result, func(p *page) {
+			unread := a.reportSkipped(result.Skipped)
+			return cmp.Or(a.print(result, func(p *page) {
 				supported := 0
 				for _, s := range result.Sentences {
 					p.sentence(s)
@@ -36,26 +39,18 @@ func (a *app) verifyCommand() *cobra.Command {
 					}
 				}
 				p.line("%d of %s supported.", supported, plural(len(result.Sentences), "sentence"))
-			})
+			}), unread)
 		}),
 	}
+	decodingFlags(command, &req.Encoding, &req.OCRLang, "")
 	scopeFlags(command, &req.Scope)
 	return command
 }
 
-func (a *app) readDraft(path string) (string, error) {
-	in := a.stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		in = file
-	}
+func (a *app) readDraft() (string, error) {
 	// Enough to be over the engine's limit in any encoding.
 	const most = 2*engine.MaxDraft + 4
-	data, err := io.ReadAll(io.LimitReader(in, most))
+	data, err := io.ReadAll(io.LimitReader(a.stdin, most))
 	if err != nil || len(data) == most {
 		return string(data), err
 	}
@@ -65,6 +60,9 @@ func (a *app) readDraft(path string) (string, error) {
 // sentence writes a judged sentence and its evidence.
 func (p *page) sentence(s engine.Sentence) {
 	p.line("%s: %s", s.Verdict, s.Text)
+	for _, c := range s.Claims {
+		p.line("  read as: %s (%s)", c.Text, c.Verdict)
+	}
 	if s.Reason != "" {
 		p.line("  because %s", s.Reason)
 	}

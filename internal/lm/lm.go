@@ -48,6 +48,8 @@ type Reply struct {
 	Text string
 	// Cut says that Max was reached before the text ended.
 	Cut bool
+	// LogProbs has the log-probability of each token written, if the model tells.
+	LogProbs []float64
 	// Probs has one probability for each choice. They sum to 1.
 	Probs []float64
 	// Estimated says that the model gave no probabilities, so Probs holds only

@@ -15,6 +15,7 @@ func (m *Model) write(r Request) ([]sched.Job, func() lm.Reply) {
 	next := func(logits []float32) (int32, bool) {
 		token := argmax(logits)
 		reply.Usage.Written++
+		reply.LogProbs = append(reply.LogProbs, float64(logits[token])-logSumExp(logits))
 		if m.weights.Ends(token) {
 			reply.Cut = false
 		} else if text, stopped := cutAtStop(reply.Text+m.weights.Piece(token), r.Stop); stopped {

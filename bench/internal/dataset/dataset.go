@@ -24,6 +24,10 @@ type Question struct {
 	Answers []string
 	// Relevant gives the grade of each document that holds evidence, by its id.
 	Relevant map[string]int
+	// Context lists the ids of the documents that came with the question.
+	Context []string
+	// Facts are what a longer answer needs, each in its wordings separated by |.
+	Facts []string
 }
 
 // name is an id or an answer, which files write as a string or a number.
@@ -56,6 +60,8 @@ func Read(path string) ([]Question, error) {
 			BEIRID             name   `json:"_id"`
 			Answers            []name `json:"golden_answers"`
 			Supporting         []name `json:"supporting_ids"`
+			Context            []name `json:"context_ids"`
+			Facts              []string
 		}
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
 			return nil, fmt.Errorf("%s, line %d: expected one JSON object with question and golden_answers: %w", path, n, err)
@@ -63,7 +69,7 @@ func Read(path string) ([]Question, error) {
 		if record.BEIRID != "" && record.Question == "" {
 			record.Question, beir = record.Text, true
 		}
-		q := Question{ID: string(cmp.Or(record.ID, record.BEIRID, name(strconv.Itoa(n)))), Text: string(record.Question), Relevant: map[string]int{}}
+		q := Question{ID: string(cmp.Or(record.ID, record.BEIRID, name(strconv.Itoa(n)))), Text: string(record.Question), Facts: record.Facts, Relevant: map[string]int{}}
 		if strings.TrimSpace(q.Text) == "" {
 			return nil, fmt.Errorf("%s, line %d: there is no \"question\"", path, n)
 		}
@@ -76,6 +82,9 @@ func Read(path string) ([]Question, error) {
 		}
 		for _, id := range record.Supporting {
 			q.Relevant[string(id)] = 1
+		}
+		for _, id := range record.Context {
+			q.Context = append(q.Context, string(id))
 		}
 		questions = append(questions, q)
 	}

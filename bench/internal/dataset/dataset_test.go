@@ -49,14 +49,14 @@ func write(t *testing.T, path, content string) string {
 func TestRead(t *testing.T) {
 	dir := t.TempDir()
 	got, err := Read(write(t, dir+"/q.jsonl", "\ufeff"+`{"id": 7, "question": "When?", "golden_answers": [1974], "supporting_ids": ["p"]}`+"\r\n\r\n"+`{"question": "Who?"}`))
-	want := []Question{{"7", "When?", []string{"1974"}, map[string]int{"p": 1}}, {"3", "Who?", nil, map[string]int{}}}
+	want := []Question{{"7", "When?", []string{"1974"}, map[string]int{"p": 1}, nil, nil}, {"3", "Who?", nil, map[string]int{}, nil, nil}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
 
 	write(t, dir+"/qrels/test.tsv", "query-id\tcorpus-id\tscore\n2\td\t1\n")
 	got, err = Read(write(t, dir+"/queries.jsonl", `{"_id": "1", "text": "a"}`+"\n"+`{"_id": "2", "text": "b"}`))
-	if want := []Question{{"2", "b", nil, map[string]int{"d": 1}}}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := []Question{{"2", "b", nil, map[string]int{"d": 1}, nil, nil}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("BEIR: %+v, %v", got, err)
 	}
 
@@ -64,6 +64,15 @@ func TestRead(t *testing.T) {
 	for content, want := range map[string]string{good + "{": "line 2", good + "{}": "line 2", good + good: "also on line 1", "": "no questions", "caf\xe9": "UTF-8"} {
 		if _, err := Read(write(t, dir+"/bad.jsonl", content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", content, err)
+		}
+	}
+}
+
+func TestCovered(t *testing.T) {
+	const answer = "The bolts are tightened to 250 Nm，用雨水浇灌。"
+	for fact, want := range map[string]float64{"tighten": 1, "25": 0, "25|250 nm": 1, "雨水": 1, "井水": 0, "olts": 0} {
+		if got := Covered(answer, []string{fact}); got != want {
+			t.Errorf("%s: %v", fact, got)
 		}
 	}
 }

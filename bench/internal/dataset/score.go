@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/gloss/gloss/internal/text"
 )
 
 // tokens normalises an answer as SQuAD's and HotpotQA's scripts do. Chinese is
@@ -50,6 +52,24 @@ func Score(guess string, answers []string) (em, f1 float64) {
 // closed reports whether an answer is one that earns no part marks.
 func closed(tokens []string) bool {
 	return len(tokens) == 1 && slices.Contains([]string{"yes", "no", "noanswer"}, tokens[0])
+}
+
+// Covered returns the share of the facts that a text has in one of their wordings. A
+// wording may end inside a word, but not inside a number.
+func Covered(s string, facts []string) float64 {
+	words := func(s string) string { return " " + strings.Join(text.Words(s), " ") }
+	s, n := words(s)+" ", 0
+	for _, fact := range facts {
+		if slices.ContainsFunc(strings.Split(fact, "|"), func(wording string) bool {
+			if wording = words(wording); unicode.IsDigit(rune(wording[len(wording)-1])) {
+				wording += " "
+			}
+			return strings.Contains(s, wording)
+		}) {
+			n++
+		}
+	}
+	return float64(n) / float64(len(facts))
 }
 
 // Recall returns the share of the relevant documents that are among the first k

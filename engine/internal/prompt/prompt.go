@@ -39,11 +39,14 @@ type Data struct {
 	Question string
 	Language string // of the question, if it is known and is not English; Request sets it
 	Into     string // the language to translate into
+	Explain  bool   // whether the question wants several sentences
 	Passages []Passage
 	Kept     []Passage // those with an annotation
 	Passage  Passage   // the one being scored or annotated
 	// What the model wrote in earlier steps.
-	Notes, Answer, Short string
+	Notes, Values, Answer, Short string
+	// Winner is the side of a comparison that the program chose by its Values.
+	Winner string
 }
 
 type turn struct {

@@ -2,9 +2,16 @@ package step
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/gloss/gloss/engine/internal/verify"
+	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -15,13 +22,24 @@ const (
 
 // Draft is an answer that has not been judged. It is empty if the generator
 // found none.
-type Draft struct{ Prose, Short string }
+type Draft struct {
+	Prose, Short string
+	// Probability is the generator's, of the answer's least likely token; NaN if it does not tell.
+	Probability float64
+	// Compared says that the program chose Short, by the values that Prose ends with.
+	Compared bool
+}
 
 var unknown = regexp.MustCompile(`(?i)^(?:unknown|none|n/a|not (?:mentioned|specified|stated|given|provided|found|known)|未知|不知道|不详|未提及)?[.。]?$|^unknown\b`)
 
 // Answer has the generator answer in prose, and then as briefly as it can.
 func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 	defer g.begin(StageAnswer)()
+	if g.name == Noted && verify.Weighs(g.Question) {
+		if draft, err := g.compare(ctx); err != nil || draft.Compared {
+			return draft, err
+		}
+	}
 	prose, err := g.writeLine(ctx, "answer", proseTokens)
 	if err != nil || unknown.MatchString(prose.Text) {
 		return Draft{}, err
@@ -35,7 +53,45 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		return Draft{}, err
 	}
 	g.data.Short = short.Text
-	return Draft{Prose: prose.Text, Short: bare(short.Text)}, nil
+	draft := Draft{Prose: prose.Text, Short: bare(short.Text), Probability: leastSure(prose, short)}
+	// A few bare words claim nothing that could be judged, so the note's fact speaks for them.
+	if verify.Overlap(draft.Prose, draft.Short) > 0.7 {
+		facts := keyFacts(g.data.Notes)
+		if i := slices.IndexFunc(facts, func(fact string) bool { return verify.Overlap(draft.Short, fact) == 1 }); i >= 0 {
+			draft.Prose = facts[i]
+		}
+	}
+	return draft, nil
+}
+
+// leastSure returns the probability of the least likely token of some replies, or NaN.
+func leastSure(replies ...lm.Reply) float64 {
+	least := 0.0
+	for _, reply := range replies {
+		if reply.LogProbs == nil {
+			return math.NaN()
+		}
+		least = min(least, slices.Min(reply.LogProbs))
+	}
+	return math.Exp(least)
+}
+
+// compare has the generator give the value of each side, and word the answer that
+// follows from them.
+func (g *Reading) compare(ctx context.Context) (Draft, error) {
+	values, err := g.writeLine(ctx, "values", 2*shortTokens)
+	winner := verify.Compare(g.Question, values.Text)
+	if err != nil || winner == "" {
+		return Draft{}, err
+	}
+	g.data.Values, g.data.Winner, g.data.Short = values.Text, winner, winner
+	rest, err := g.writeLine(ctx, "answer", shortTokens)
+	if first, _ := utf8.DecodeRuneInString(rest.Text); unicode.IsLetter(first) && !text.Chinese(rest.Text) {
+		winner += " "
+	}
+	g.data.Answer = winner + rest.Text
+	prose := fmt.Sprintf("%s (%s).", strings.TrimRight(g.data.Answer, ".。"), strings.ReplaceAll(values.Text, " =", ":"))
+	return Draft{Prose: prose, Short: g.data.Short, Probability: leastSure(values), Compared: true}, err
 }
 
 // AnswerBriefly has the generator write only the short answer.

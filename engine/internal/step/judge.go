@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gloss/gloss/engine/internal/calibration"
+	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/internal/text"
 	"github.com/gloss/gloss/models"
@@ -23,12 +25,16 @@ type Sentence struct {
 	Support   float64 // NaN if unknown
 	Reason    string  // why it is not supported
 	Citations []Citation
+	Checks    calibration.Checks
 }
 
 // Outcome is the end of a reading. With no sentences, nothing was found.
 type Outcome struct {
 	Guess     string
 	Sentences []Sentence
+	Asides    []Aside
+	// Fit weighed the sentences' checks, if a generator's were among them.
+	Fit *calibration.Fit
 }
 
 // Best returns the sentence that stands best: the one with the most support
@@ -67,7 +73,11 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 	belief := replies[0].Probs[0]
 
 	var claims []verify.Claim
-	for _, span := range text.Sentences(draft.Prose) {
+	spans := text.Sentences(draft.Prose)
+	if draft.Compared {
+		spans = []text.Span{{End: len(draft.Prose)}}
+	}
+	for _, span := range spans {
 		claims = append(claims, verify.Claim{Text: draft.Prose[span.Start:span.End], Given: g.Question})
 	}
 	sentences := len(claims)
@@ -79,68 +89,48 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 		return Outcome{}, err
 	}
 
-	outcome, sources := Outcome{Guess: draft.Short}, sourcesOf(g.passages)
+	fit, err := g.Models.Calibration(english(g.Question, g.passages))
+	if err != nil {
+		return Outcome{}, err
+	}
+	if g.Kind == kind.Explanation {
+		fit = calibration.Fit{Models: fit.Models} // the weights are for answers of a few words
+	}
+	outcome, sources := Outcome{Guess: draft.Short, Fit: &fit}, sourcesOf(g.passages)
+	countsTable := func(f verify.Finding) bool {
+		return kind.Tally(g.Question) && countsRows(g.Question, f.Quotes, g.passages)
+	}
 	for i, claim := range claims[:sentences] {
 		f := findings[i]
 		if sentences == 1 {
 			f = restOnFacts(claim, draft.Short, f, claims[sentences:], findings[sentences:], sources)
 		}
 		if missing := verify.Mismatch(verify.Claim{Text: draft.Short, Given: g.Question}, sources, f.Quotes); sentences == 1 && missing != "" {
-			f.Verdict, f.Support, f.Reason = verify.Unsupported, 0, "the source does not say "+missing
+			f.Verdict, f.Support, f.Mismatch, f.Reason = verify.Unsupported, 0, true, "the source does not say "+missing
+		}
+		if f.Verdict == verify.Supported && countsTable(f) {
+			f.Verdict, f.Support, f.Mismatch, f.Reason = verify.Unsupported, 0, true, "it would take counting or adding up a table's rows"
+		}
+		s := newSentence(claim.Text, f, g.passages)
+		if s.Checks[calibration.SelfCheck] = belief; !math.IsNaN(draft.Probability) {
+			s.Checks[calibration.Answer] = draft.Probability
 		}
 		// A true sentence can still answer another question than the one asked.
-		if f.Support = math.Sqrt(f.Support * belief); f.Verdict == verify.Supported && f.Support < 0.5 {
-			f.Verdict, f.Reason = verify.Unsupported, "the generator doubts that it answers the question"
+		if s.Verdict != verify.Unchecked {
+			s.Support = fit.Support(s.Checks)
 		}
-		outcome.Sentences = append(outcome.Sentences, newSentence(claim.Text, f, g.passages))
-	}
-	return outcome, nil
-}
-
-// restOnFacts lets a comparison or a two-hop answer stand on the key facts of its
-// note, which no one window states together. Every such fact must hold in the
-// source, and the sentence may add nothing to them and the question.
-func restOnFacts(claim verify.Claim, short string, own verify.Finding, stated []verify.Claim, facts []verify.Finding, sources []verify.Source) verify.Finding {
-	joint := verify.Finding{Verdict: verify.Supported, Support: 1}
-	for _, f := range facts {
-		if f.Verdict != verify.Supported {
-			return own
+		if s.Verdict == verify.Supported && s.Support < fit.Least() {
+			s.Verdict, s.Reason = verify.Unsupported, "the checks doubt that it answers the question"
 		}
-		joint.Support, joint.Quotes = min(joint.Support, f.Support), append(joint.Quotes, f.Quotes...)
+		outcome.Sentences = append(outcome.Sentences, s)
 	}
-	if own.Verdict == verify.Supported {
-		own.Quotes = merged(append(joint.Quotes, own.Quotes...))
-		return own
-	}
-	joint.Quotes = merged(joint.Quotes)
-	known := claim.Given + " " + verify.Join(sources, joint.Quotes) + " " + reasoning
-	for _, fact := range stated {
-		known += " " + fact.Text
-	}
-	if len(joint.Quotes) < 2 || verify.Overlap(claim.Text+" "+short, known) < 1 || verify.Mismatch(claim, sources, joint.Quotes) != "" {
-		return own
-	}
-	return joint
-}
-
-// reasoning holds the words that a conclusion may use besides those of its facts.
-const reasoning = `yes no not so and but or while whereas because therefore thus both neither nor only also too
-	a an the that this these it its he she his her they their who which whose is are was were be been has have had do does did
-	of in on at to for from by with as than same different common share more less fewer most least
-	earlier later before after first last older younger longer shorter larger smaller higher lower
-	是 否 不 的 了 和 与 而 但 都 也 在 比 更 较 早 晚 多 少 大 小 长 短 高 低 因 为 所 以 此 相 同`
-
-// merged joins the quotes that overlap, and keeps their order.
-func merged(quotes []verify.Quote) (out []verify.Quote) {
-	for _, q := range quotes {
-		i := slices.IndexFunc(out, func(o verify.Quote) bool { return o.Source == q.Source && o.Start < q.End && q.Start < o.End })
-		if i < 0 {
-			out = append(out, q)
-		} else {
-			out[i].Start, out[i].End = min(out[i].Start, q.Start), max(out[i].End, q.End)
+	var facts []Sentence
+	for i := sentences; i < len(claims); i++ {
+		if findings[i].Verdict == verify.Supported && !countsTable(findings[i]) {
+			facts = append(facts, newSentence(claims[i].Text, findings[i], g.passages))
 		}
 	}
-	return out
+	return g.withFacts(ctx, outcome, facts)
 }
 
 // Verify checks one sentence against passages.
@@ -153,7 +143,7 @@ func (r *Run) Verify(ctx context.Context, sentence string, passages []*Passage) 
 	return newSentence(sentence, findings[0], passages), nil
 }
 
-// check runs the judge that can read the claims and their premises.
+// check judges claims against passages.
 func (r *Run) check(ctx context.Context, claims []verify.Claim, passages []*Passage) ([]verify.Finding, error) {
 	for i, claim := range claims {
 		language := text.Language(claim.Text)
@@ -169,11 +159,16 @@ func (r *Run) check(ctx context.Context, claims []verify.Claim, passages []*Pass
 			return nil, err
 		}
 	}
-	return verify.Check(ctx, func(ctx context.Context, pairs []models.Pair) ([]models.Entailment, error) {
+	return verify.Check(ctx, r.judge(passages), claims, sourcesOf(passages))
+}
+
+// judge picks the model that can read the pairs.
+func (r *Run) judge(passages []*Passage) verify.Judge {
+	return func(ctx context.Context, pairs []models.Pair) ([]models.Entailment, error) {
 		// A sentence may be too short to tell by, so its passage and the question count too.
 		readable := english(r.Question, passages) && !slices.ContainsFunc(pairs, func(p models.Pair) bool { return !text.English(p.A) || !text.English(p.B) })
 		return r.Models.Judge(ctx, readable, pairs)
-	}, claims, sourcesOf(passages))
+	}
 }
 
 func sourcesOf(passages []*Passage) (sources []verify.Source) {
@@ -185,8 +180,12 @@ func sourcesOf(passages []*Passage) (sources []verify.Source) {
 
 func newSentence(s string, f verify.Finding, passages []*Passage) Sentence {
 	sentence := Sentence{Text: s, Verdict: f.Verdict, Support: f.Support, Reason: f.Reason}
-	if f.Verdict == verify.Unchecked {
+	if sentence.Checks = (calibration.Checks{}); f.Verdict == verify.Unchecked {
 		sentence.Support = math.NaN()
+	} else if f.Mismatch {
+		sentence.Checks[calibration.Numbers] = 0
+	} else {
+		sentence.Checks[calibration.Numbers], sentence.Checks[calibration.Entailment] = 1, f.Support
 	}
 	for _, q := range f.Quotes {
 		sentence.Citations = append(sentence.Citations, Citation{passages[q.Source], q.Start, q.End})

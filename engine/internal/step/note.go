@@ -25,7 +25,7 @@ func (g *Reading) Note(ctx context.Context) error {
 		}
 	}
 	request := g.request("notes")
-	request.Max, request.Stop = noteTokens, []string{"\nAnswer", "\n\n", "\nSearch", "\nShort"}
+	request.Max, request.Stop = noteTokens, []string{"\nAnswer", "\nCompare", "\n\n", "\nSearch", "\nShort"}
 	others, annotate := annotations(g.passages, g.forks)
 	replies, err := g.generate(ctx, models.Generator, append([]lm.Request{request}, others...)...)
 	if err != nil {
@@ -42,13 +42,17 @@ func (g *Reading) Note(ctx context.Context) error {
 	return nil
 }
 
-var noteLine = regexp.MustCompile(`(?m)^\[\d+\] *(.+)$`)
+var (
+	noteLine = regexp.MustCompile(`(?m)^\[\d+\] *(.+)$`)
+	// A remark on a passage is no fact that an answer could rest on.
+	remark = regexp.MustCompile(`\b(?:unrelated|irrelevant|not (?:related|relevant|mentioned)|no information)\b|无关|未提|没有提`)
+)
 
 // keyFacts returns the facts of a note that are not marked as uncertain. Only a
 // hyphen that opens a fact is a mark; those in names and ranges are text.
 func keyFacts(note string) (facts []string) {
 	for _, m := range noteLine.FindAllStringSubmatch(note, -1) {
-		if fact := strings.TrimSpace(strings.ReplaceAll(m[1], "*", "")); fact != "" && !strings.HasPrefix(m[1], "-") {
+		if fact := strings.TrimSpace(strings.ReplaceAll(m[1], "*", "")); fact != "" && !strings.HasPrefix(m[1], "-") && !remark.MatchString(fact) {
 			facts = append(facts, fact)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/internal/text"
 	"github.com/gloss/gloss/models"
 )
@@ -15,8 +16,8 @@ import (
 const keptSentences = 2
 
 var (
-	// A list, a table or code is read whole: a procedure lacking a step is wrong.
-	structured = regexp.MustCompile("(?m)^\\s*(?:[-*•] |\\||```|\\(?(?:\\d+|[a-z])[.)] |\\d+[、．）]|[（(][\\d一二三四五六七八九十]+[）)]|(?i:step) \\d|第.{1,3}步)")
+	// A list, a table, numbered clauses or code is read whole: a procedure lacking a step is wrong.
+	structured = regexp.MustCompile("(?m)^\\s*(?:[-*•] |\\||```|\\d+(?:\\.\\d+)+ |\\(?(?:\\d+|[a-z])[.)] |\\d+[、．）]|[（(][\\d一二三四五六七八九十]+[）)]|(?i:step) \\d|第.{1,3}步)")
 	// So is a procedure in running text.
 	// Its sentences open with a word of order, or with a verb and its object.
 	sequence = regexp.MustCompile(`(?:^|[.!?:]\s+)(?:First|Then|Next|Finally|After that|Afterwards)\b|首先|然后|接着|最后|随后`)
@@ -32,7 +33,7 @@ var (
 // those that bear most on the query or name another of the passages, and every
 // step, warning and exception. The judge still sees the whole text.
 func (r *Run) Prune(ctx context.Context, query string, passages []*Passage) error {
-	if howTo.MatchString(r.Question) {
+	if howTo.MatchString(r.Question) || r.Kind == kind.Explanation {
 		return nil
 	}
 	defer r.Meter.Enter(StageShortlist)()

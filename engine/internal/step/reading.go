@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
@@ -59,7 +60,7 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 	g := &Reading{Run: r, Round: round, passages: append([]*Passage(nil), passages...), name: name}
 	last := lastCues[name]
 	for {
-		g.data = prompt.Data{Question: r.Question, Passages: numbered(g.passages)}
+		g.data = prompt.Data{Question: r.Question, Passages: numbered(g.passages), Explain: r.Kind == kind.Explanation}
 		room, err := model.Room(g.request(last.cue).Prompt)
 		if err != nil {
 			return nil, err

@@ -16,7 +16,8 @@ func (r *Run) Retrieve(ctx context.Context, q index.Query) ([]*Passage, error) {
 	hits, err := r.View.Search(ctx, q)
 	passages := make([]*Passage, len(hits))
 	for i, hit := range hits {
-		passages[i] = &Passage{Passage: hit.Passage, Rank: hit.Score, Shown: hit.Text}
+		passages[i] = r.passageOf(hit.Passage)
+		passages[i].Rank = hit.Score
 	}
 	return passages, err
 }

@@ -4,8 +4,11 @@
 package step
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/gloss/gloss/engine/internal/calibration"
+	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
@@ -21,20 +24,38 @@ type Models interface {
 	// text or for other text.
 	Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error)
 	Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error)
+	// Calibration weighs the checks of the generator and that judge.
+	Calibration(english bool) (calibration.Fit, error)
 }
 
 // Run is the state of one question. Its methods are the steps, and one
 // goroutine calls them.
 type Run struct {
 	Question string
+	Kind     kind.Kind
 	View     *index.View
 	Models   Models
 	Meter    *Meter
 	Emit     func(Event)
 	// Fresh turns the sharing of the KV cache off, to measure what it saves.
 	Fresh bool
+	// Expand is one of the Expansions, and Queries are what it wrote.
+	Expand  string
+	Queries []string
 	// Rounds records each query and what came of it.
 	Rounds []*Round
+	// Candidates counts the documents that the question may mean, if they were made from
+	// one template and it names none. It is Ambiguous if they differ on the point.
+	Candidates int
+	Ambiguous  bool
+	Asides     []Aside
+
+	titles map[int64]string // that stand in for some documents' own
+}
+
+func (r *Run) passageOf(p index.Passage) *Passage {
+	p.Title = cmp.Or(r.titles[p.Doc], p.Title)
+	return &Passage{Passage: p, Shown: p.Text}
 }
 
 // Round is one query, and what was read and noted for it.
@@ -58,7 +79,20 @@ type Passage struct {
 	Annotation string
 	Kept       bool
 
+	named bool           // by the query
 	found *index.Passage // as the index gave it, if it has been widened
+	added int            // passages that it took in then
+}
+
+// Coverage counts the index's passages and documents that were put before the generator.
+func (r *Run) Coverage() (passages, documents int) {
+	seen := map[int64]bool{}
+	for _, round := range r.Rounds {
+		for _, p := range round.Passages {
+			passages, seen[p.Doc] = passages+1+p.added, true
+		}
+	}
+	return passages, len(seen)
 }
 
 // Event reports that a stage has begun or, with a Round, what it has produced.
@@ -66,6 +100,8 @@ type Event struct {
 	Stage  string
 	Round  *Round
 	Notice string // something that the user should know
+	// Done and Total count the parts of a long stage.
+	Done, Total int
 }
 
 // The stages, as events and costs name them.
@@ -73,6 +109,7 @@ const (
 	StageLoad      = "load"
 	StageRetrieve  = "retrieve"
 	StageShortlist = "shortlist"
+	StageExpand    = "expand"
 	StageRerank    = "rerank"
 	StageNote      = "note"
 	StageAnswer    = "answer"

@@ -39,7 +39,7 @@ func (r *Run) Shortlist(ctx context.Context, query string) ([]*Passage, error) {
 		return nil, err
 	}
 	for _, p := range asked {
-		p.Rank += namedBonus
+		p.Rank, p.named = p.Rank+namedBonus, true
 	}
 	sortByRank(s.pool)
 
@@ -74,7 +74,7 @@ func (s *shortlist) add(ctx context.Context, passages []index.Passage) (best []*
 	for _, found := range passages[:min(len(passages), maxLinks)] {
 		p := find(s.pool, found)
 		if p == nil {
-			p = &Passage{Passage: found, Shown: found.Text}
+			p = s.passageOf(found)
 			s.pool, fresh = append(s.pool, p), append(fresh, p)
 		}
 		all = append(all, p)
@@ -91,14 +91,23 @@ func (s *shortlist) add(ctx context.Context, passages []index.Passage) (best []*
 	return best, nil
 }
 
-// follow returns the passages that from names by title, heading or file name. If
-// there are none, it searches for the capitalised names in it.
+// follow returns the passages that from names by clause, title, heading or file
+// name. If there are none, it searches for the capitalised names in it.
 func (s *shortlist) follow(ctx context.Context, from *Passage) ([]*Passage, error) {
 	named, err := s.View.Named(ctx, from.Text)
 	if err != nil {
 		return nil, err
 	}
 	named = slices.DeleteFunc(named, func(p index.Passage) bool { return p.Label() == from.Label() })
+	clauses, err := s.referredTo(ctx, from, from.Text)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range clauses {
+		if c.Passage.ID != from.ID {
+			named = slices.Insert(named, 0, c.Passage.Passage)
+		}
+	}
 	if len(named) == 0 {
 		if named, err = s.mentioning(ctx, from); err != nil {
 			return nil, err

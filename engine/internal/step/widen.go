@@ -62,7 +62,7 @@ func (r *Run) Widen(ctx context.Context, passages []*Passage) (out []*Passage, e
 			grew = take(&first, &before, false) || grew
 		}
 		if first.ID != last.ID {
-			p.found = new(p.Passage)
+			p.found, p.added = new(p.Passage), int(last.ID-first.ID)
 			if p.Passage, err = r.View.Widen(ctx, p.Passage, first.Start, last.End); err != nil {
 				return nil, err
 			}
@@ -104,6 +104,6 @@ func (p *Passage) narrow() bool {
 	if p.found == nil {
 		return false
 	}
-	p.Passage, p.Shown, p.found = *p.found, p.found.Text, nil
+	p.Passage, p.Shown, p.found, p.added = *p.found, p.found.Text, nil, 0
 	return true
 }

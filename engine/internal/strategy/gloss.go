@@ -15,12 +15,11 @@ const (
 	rankGap = 7
 )
 
-// fast retrieves, shortlists, answers and judges.
-func fast(ctx context.Context, r *step.Run) (step.Outcome, error) {
-	round, err := search(ctx, r, r.Question, firstRound, nil)
-	if round == nil {
-		return step.Outcome{}, err
-	}
+// An effort answers from the round that the question itself found.
+type effort func(context.Context, *step.Run, *step.Round) (step.Outcome, error)
+
+// fast answers and judges.
+func fast(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
 	reading, err := r.Read(ctx, step.Direct, round, round.Passages)
 	if err != nil {
 		return step.Outcome{}, err
@@ -30,11 +29,7 @@ func fast(ctx context.Context, r *step.Run) (step.Outcome, error) {
 
 // normal also reranks verbally and takes a note. If no answer stands, it
 // searches once more, for what the generator says is missing.
-func normal(ctx context.Context, r *step.Run) (step.Outcome, error) {
-	round, err := search(ctx, r, r.Question, firstRound, nil)
-	if round == nil {
-		return step.Outcome{}, err
-	}
+func normal(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
 	reading, first, err := study(ctx, r, round, nil)
 	if err != nil || first.Best().Verdict == verify.Supported {
 		return first, err
@@ -43,7 +38,11 @@ func normal(ctx context.Context, r *step.Run) (step.Outcome, error) {
 	if err != nil || query == "" {
 		return first, err
 	}
-	again, err := search(ctx, r, query, secondRound, round.Passages)
+	ranked, err := r.Shortlist(ctx, query)
+	if err != nil {
+		return first, err
+	}
+	again, err := startRound(ctx, r, query, ranked, secondRound, round.Passages)
 	if again == nil {
 		return first, err
 	}
@@ -54,12 +53,11 @@ func normal(ctx context.Context, r *step.Run) (step.Outcome, error) {
 	return second, err
 }
 
-// search starts a round with up to n passages that were not seen before. It
+// startRound takes up to n of the ranked passages that were not seen before. It
 // returns nil if there are none.
-func search(ctx context.Context, r *step.Run, query string, n int, seen []*step.Passage) (*step.Round, error) {
-	ranked, err := r.Shortlist(ctx, query)
-	if err != nil || len(ranked) == 0 {
-		return nil, err
+func startRound(ctx context.Context, r *step.Run, query string, ranked []*step.Passage, n int, seen []*step.Passage) (*step.Round, error) {
+	if len(ranked) == 0 {
+		return nil, nil
 	}
 	least := ranked[0].Rank - rankGap
 	if seen != nil {
@@ -70,7 +68,8 @@ func search(ctx context.Context, r *step.Run, query string, n int, seen []*step.
 		n = min(n, i)
 	}
 	shortlist, others := split(ranked, n)
-	if shortlist, err = r.Widen(ctx, shortlist); len(shortlist) == 0 {
+	shortlist, err := r.Widen(ctx, shortlist)
+	if len(shortlist) == 0 {
 		return nil, err
 	}
 	round := r.NewRound(query, shortlist, step.Without(others, shortlist...))

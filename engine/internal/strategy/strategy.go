@@ -13,12 +13,12 @@ import (
 type Strategy func(context.Context, *step.Run) (step.Outcome, error)
 
 // Find returns a strategy at an effort. Empty names mean gloss and normal.
-func Find(name, effort string) (Strategy, error) {
-	gloss, ok := map[string]Strategy{"fast": fast, "normal": normal}[cmp.Or(effort, "normal")]
+func Find(name, level string) (Strategy, error) {
+	gloss, ok := map[string]effort{"fast": fast, "normal": normal}[cmp.Or(level, "normal")]
 	if !ok {
-		return nil, fmt.Errorf("unknown effort %q: use fast or normal", effort)
+		return nil, fmt.Errorf("unknown effort %q: use fast or normal", level)
 	}
-	s, ok := map[string]Strategy{"gloss": gloss, "naive": naive}[cmp.Or(name, "gloss")]
+	s, ok := map[string]Strategy{"gloss": byKind(gloss), "naive": naive}[cmp.Or(name, "gloss")]
 	if !ok {
 		return nil, fmt.Errorf("unknown strategy %q: use gloss or naive", name)
 	}

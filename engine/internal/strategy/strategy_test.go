@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gloss/gloss/engine/internal/calibration"
 	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/engine/internal/verify"
@@ -21,8 +22,11 @@ import (
 // scripted has a scripted generator, and small models that count shared words.
 type scripted struct {
 	generator, reranker *lmtest.Model
+	fit                 calibration.Fit
 	english             []bool // of each call to the judge
 }
+
+func (s *scripted) Calibration(bool) (calibration.Fit, error) { return s.fit, nil }
 
 func (s *scripted) OneModel() bool { return s.reranker == nil }
 
@@ -40,7 +44,7 @@ func (s *scripted) Score(_ context.Context, _ bool, pairs []models.Pair) (scores
 	return scores, nil
 }
 
-// Judge is blind to numbers, as real judges nearly are.
+// Judge is blind to numbers, as real judges nearly are, and as quick to see a contradiction.
 func (s *scripted) Judge(_ context.Context, english bool, pairs []models.Pair) (results []models.Entailment, _ error) {
 	s.english = append(s.english, english)
 	for _, p := range pairs {
@@ -52,6 +56,8 @@ func (s *scripted) Judge(_ context.Context, english bool, pairs []models.Pair) (
 		}, p.B)
 		if verify.Overlap(words, p.A) == 1 {
 			results = append(results, models.Entailment{Entail: 0.98})
+		} else if verify.Overlap(words, p.A) > 0.5 {
+			results = append(results, models.Entailment{Contradict: 1})
 		} else {
 			results = append(results, models.Entailment{Neutral: 1})
 		}
@@ -141,7 +147,7 @@ var twoHopLines = lines{
 
 func TestATwoHopAnswerStandsOnItsFacts(t *testing.T) {
 	m := one(twoHopLines)
-	run, outcome := ask(t, normal, documents, twoHops, m)
+	run, outcome := ask(t, byKind(normal), documents, twoHops, m)
 	want := []string{"The north greenhouse is watered by the Halden Pump.", "Brightwater services it."}
 	if best := outcome.Best(); best.Verdict != verify.Supported || outcome.Guess != "Brightwater" || !slices.Equal(quotes(best), want) {
 		t.Errorf("%+v cites %q", outcome, quotes(best))
@@ -172,7 +178,7 @@ func TestAnswersThatMustNotStand(t *testing.T) {
 		"a wrong short answer":            {note: "[1] *Its bolts take 25 Nm.*", answer: "Its bolts take 25 Nm.", short: "52 Nm"},
 		"the generator's own doubt":       with(func(l *lines) { l.check = "No" }),
 	} {
-		if _, outcome := ask(t, normal, documents, twoHops, one(l)); outcome.Best().Verdict != verify.Unsupported || outcome.Guess == "" {
+		if _, outcome := ask(t, byKind(normal), documents, twoHops, one(l)); outcome.Best().Verdict == verify.Supported || outcome.Guess == "" {
 			t.Errorf("%s: %+v", name, outcome)
 		}
 	}
@@ -187,7 +193,7 @@ func TestASecondRoundLooksForWhatIsMissing(t *testing.T) {
 		}
 		return first.at(user, cue)
 	}}}
-	run, outcome := ask(t, normal, documents, "Town of Halden Pump servicer?", m)
+	run, outcome := ask(t, byKind(normal), documents, "Town of Halden Pump servicer?", m)
 	if len(run.Rounds) != 2 || run.Rounds[1].Query != first.search || outcome.Guess != "Ludlow" || outcome.Best().Verdict != verify.Supported {
 		t.Fatalf("%d rounds, %+v", len(run.Rounds), outcome)
 	}
@@ -197,7 +203,7 @@ func TestASecondRoundLooksForWhatIsMissing(t *testing.T) {
 }
 
 func TestNothingIsFoundWhenRoundsRunOut(t *testing.T) {
-	run, outcome := ask(t, normal, documents, "Who insures the north greenhouse?", one(lines{answer: "unknown", search: "insurer"}))
+	run, outcome := ask(t, byKind(normal), documents, "Who insures the north greenhouse?", one(lines{answer: "unknown", search: "insurer"}))
 	if outcome.Best().Verdict != verify.NotFound || outcome.Guess != "" || len(run.Rounds[0].Passages) == 0 {
 		t.Errorf("%+v", outcome)
 	}
@@ -214,7 +220,7 @@ func TestASecondModelReranksPointwise(t *testing.T) {
 		}
 		return "5"
 	}}
-	run, outcome := ask(t, normal, documents, "Who maintains what is watered in the north greenhouse?", m)
+	run, outcome := ask(t, byKind(normal), documents, "Who maintains what is watered in the north greenhouse?", m)
 	if outcome.Best().Verdict != verify.Supported || len(run.Rounds[0].Passages) != 3 {
 		t.Fatalf("%+v from %d passages", outcome, len(run.Rounds[0].Passages))
 	}
@@ -231,7 +237,7 @@ func TestASecondModelReranksPointwise(t *testing.T) {
 
 func TestFastAndNaiveLeaveStepsOut(t *testing.T) {
 	l := lines{answer: "Its bolts take 25 Nm.", short: "25 Nm"}
-	run, outcome := ask(t, fast, documents, "What do the bolts take?", one(l))
+	run, outcome := ask(t, byKind(fast), documents, "What do the bolts take?", one(l))
 	if stages(run) != "retrieve shortlist answer judge" || outcome.Best().Verdict != verify.Supported {
 		t.Errorf("fast: %s, %+v", stages(run), outcome)
 	}
@@ -243,7 +249,7 @@ func TestFastAndNaiveLeaveStepsOut(t *testing.T) {
 }
 
 func TestEachSentenceHasItsOwnVerdict(t *testing.T) {
-	_, outcome := ask(t, fast, documents, "What of the bolts?", one(lines{answer: "They are gold. Its bolts take 25 Nm.", short: "25 Nm"}))
+	_, outcome := ask(t, byKind(fast), documents, "What of the bolts?", one(lines{answer: "They are gold. Its bolts take 25 Nm.", short: "25 Nm"}))
 	if s := outcome.Sentences; len(s) != 2 || s[0].Verdict == verify.Supported || s[1].Verdict != verify.Supported {
 		t.Errorf("%+v", outcome)
 	}
@@ -251,7 +257,7 @@ func TestEachSentenceHasItsOwnVerdict(t *testing.T) {
 
 func TestChineseGoesToTheMultilingualJudge(t *testing.T) {
 	m := one(lines{answer: "茶苗来自安溪。", short: "安溪"})
-	if _, outcome := ask(t, fast, documents, "茶苗来自哪里？", m); outcome.Best().Verdict != verify.Supported || !slices.Equal(m.english, []bool{false}) {
+	if _, outcome := ask(t, byKind(fast), documents, "茶苗来自哪里？", m); outcome.Best().Verdict != verify.Supported || !slices.Equal(m.english, []bool{false}) {
 		t.Errorf("%+v, English: %v", outcome, m.english)
 	}
 }
@@ -266,7 +272,7 @@ func TestWholeLowRankedPassagesGoWhenTheContextIsFull(t *testing.T) {
 
 	m.generator.Context = instructions + 400
 	run, events := newRun(t, files, "valve pressure limit?", m)
-	if _, err := fast(t.Context(), run); err != nil {
+	if _, err := byKind(fast)(t.Context(), run); err != nil {
 		t.Fatal(err)
 	}
 	r := m.generator.Batches[0][0]
@@ -280,7 +286,7 @@ func TestWholeLowRankedPassagesGoWhenTheContextIsFull(t *testing.T) {
 
 	m.generator.Context = instructions + 50
 	run, _ = newRun(t, files, "valve pressure limit?", m)
-	if _, err := fast(t.Context(), run); !errors.Is(err, lm.ErrTooLong) {
+	if _, err := byKind(fast)(t.Context(), run); !errors.Is(err, lm.ErrTooLong) {
 		t.Errorf("with no room at all: %v", err)
 	}
 }
@@ -295,7 +301,7 @@ func TestPruningSparesStepsWarningsAndExceptions(t *testing.T) {
 		opening + "Undo the bolts. Lift the cover. Pull the ring off.":         "",
 		"套件在此出售。seal 很耐用。seal 很便宜。盒子是蓝色的。切勿带电操作。":                              "套件在此出售。 seal 很耐用。 seal 很便宜。 切勿带电操作。",
 	} {
-		run, _ := ask(t, fast, map[string]string{"kit.md": text}, "seal", one(lines{answer: "unknown"}))
+		run, _ := ask(t, byKind(fast), map[string]string{"kit.md": text}, "seal", one(lines{answer: "unknown"}))
 		if want == "" {
 			want = text
 		}

@@ -50,6 +50,8 @@ type Finding struct {
 	Support float64
 	Quotes  []Quote // the evidence for or against, or else the nearest miss
 	Reason  string  // for a claim that is not supported
+	// Mismatch says that the mechanical check failed.
+	Mismatch bool
 }
 
 // Judge weighs each hypothesis B against its premise A.
@@ -109,7 +111,7 @@ func decide(claim Claim, sources []Source, premises [][]Quote, results []models.
 		best.Verdict, best.Reason = Contradicted, "the source says otherwise"
 	}
 	if missing := Mismatch(claim, sources, premises[0]); missing != "" {
-		best.Reason = "the source does not say " + missing
+		best.Reason, best.Mismatch = "the source does not say "+missing, best.Support == 0
 	}
 	return best
 }

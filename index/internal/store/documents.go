@@ -81,8 +81,22 @@ func (t *Tx) Numbers(files []int64) ([]int64, error) {
 
 // Descriptions returns the documents of some files, in order, with only their Number, File, Date and Fields.
 func (t *Tx) Descriptions(files []int64) ([]Document, error) {
-	return all(t, func(d *Document) []any { return []any{&d.Number, &d.File, asSeconds{&d.Date}, asJSON{&d.Fields}} },
-		"SELECT id, file, date, fields FROM documents WHERE file IN (SELECT value FROM json_each(?)) ORDER BY id", asJSON{files})
+	return all(t, func(d *Document) []any {
+		return []any{&d.Number, &d.File, &d.ID, asSeconds{&d.Date}, asJSON{&d.Fields}}
+	},
+		"SELECT id, file, record, date, fields FROM documents WHERE file IN (SELECT value FROM json_each(?)) ORDER BY id", asJSON{files})
+}
+
+// An Entry names a document.
+type Entry struct {
+	Number               int64
+	Path, ID, Rev, Title string
+}
+
+// Entries returns all documents, by path and then as they stand in their file.
+func (t *Tx) Entries() ([]Entry, error) {
+	return all(t, func(e *Entry) []any { return []any{&e.Number, &e.Path, &e.ID, &e.Rev, &e.Title} },
+		"SELECT d.id, path, record, rev, title FROM documents d JOIN files f ON f.id = d.file ORDER BY path, line, d.id")
 }
 
 // Excerpt returns a range of bytes of a document's text, or "" if it is gone.

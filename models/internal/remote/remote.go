@@ -75,7 +75,7 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 	if room, _ := m.Room(r.Prompt); room < r.Max {
 		return lm.Reply{}, lm.ErrTooLong
 	}
-	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, TemplateArgs: map[string]bool{"enable_thinking": false}}
+	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, LogProbs: true, TemplateArgs: map[string]bool{"enable_thinking": false}}
 	for _, part := range r.Prompt {
 		request.Messages = append(request.Messages, message{string(part.Role), neutralise(part.Text)})
 	}
@@ -85,7 +85,7 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 	}
 	if len(r.Choices) > 0 {
 		// A space may come before the choice.
-		request.MaxTokens, request.LogProbs, request.TopLogProbs = 2, true, 20
+		request.MaxTokens, request.TopLogProbs = 2, 20
 	}
 	response, err := m.post(ctx, request)
 	if err != nil {
@@ -102,6 +102,10 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 	if len(r.Choices) > 0 {
 		reply.Probs, reply.Estimated = odds(r.Choices, reply.Text, choice.LogProbs.Content)
 		reply.Text, reply.Cut = "", false
+		return reply, nil
+	}
+	for _, at := range choice.LogProbs.Content {
+		reply.LogProbs = append(reply.LogProbs, at.LogProb)
 	}
 	return reply, nil
 }

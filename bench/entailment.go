@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/gloss/gloss/bench/internal/dataset"
+	"github.com/gloss/gloss/engine"
+)
+
+// PairsRequest is an evaluation of Verify on labelled premises and hypotheses.
+type PairsRequest struct {
+	Pairs   string // the file
+	Skip, N int
+	Options engine.Options // its index is not used
+	OnEvent func(engine.Event)
+}
+
+// PairsSummary says how often Verify found every sentence of a hypothesis supported.
+type PairsSummary struct {
+	N int `json:"n"`
+	// BalancedAccuracy is the mean of the shares of true hypotheses accepted and of
+	// false ones refused, and Margin half the width of its 95% interval. A partly
+	// supported hypothesis counts as neither.
+	BalancedAccuracy *float64 `json:"balanced_accuracy"`
+	Margin           *float64 `json:"balanced_accuracy_margin"`
+	// Accepted is the share for each label.
+	Accepted map[string]float64 `json:"accepted"`
+}
+
+// EvalPairs indexes the premises in a temporary folder, and verifies each hypothesis
+// against its own.
+func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
+	pairs, err := dataset.ReadPairs(req.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	if pairs, err = choose(req.Pairs, pairs, req.Skip, req.N); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "gloss-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	req.Options.Index = filepath.Join(dir, "index")
+	e, err := engine.Open(ctx, req.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	if err := addPremises(ctx, e, filepath.Join(dir, "source.jsonl"), pairs, req.OnEvent); err != nil {
+		return nil, err
+	}
+	byLabel := map[string]sample{}
+	var accepted, refused sample
+	for i, p := range pairs {
+		req.OnEvent(engine.Event{Stage: "judge", Done: int64(i), Total: int64(len(pairs))})
+		result, err := e.Verify(ctx, engine.VerifyRequest{Text: p.Hypothesis, Scope: engine.Scope{IDs: []string{strconv.Itoa(i)}}})
+		if err != nil {
+			return nil, fmt.Errorf("pair %d: %w", req.Skip+i+1, err)
+		}
+		stands := !slices.ContainsFunc(result.Sentences, func(s engine.Sentence) bool { return s.Verdict != engine.Supported })
+		own := byLabel[p.Label]
+		own.count(stands)
+		if byLabel[p.Label] = own; p.Truth > 0 {
+			accepted.count(stands)
+		} else if p.Truth < 0 {
+			refused.count(!stands)
+		}
+	}
+	s := &PairsSummary{N: len(pairs), Accepted: map[string]float64{}}
+	for label, own := range byLabel {
+		s.Accepted[label] = *own.mean()
+	}
+	if len(accepted) > 1 && len(refused) > 1 {
+		s.BalancedAccuracy, s.Margin = new((*accepted.mean()+*refused.mean())/2), new(math.Hypot(*accepted.margin(), *refused.margin())/2)
+	}
+	return s, nil
+}
+
+func addPremises(ctx context.Context, e *engine.Engine, path string, pairs []dataset.Pair, onEvent func(engine.Event)) error {
+	var corpus bytes.Buffer
+	for i, p := range pairs {
+		json.NewEncoder(&corpus).Encode(map[string]any{"id": i, "text": p.Premise})
+	}
+	if err := os.WriteFile(path, corpus.Bytes(), 0o600); err != nil {
+		return err
+	}
+	_, err := e.Add(ctx, engine.AddRequest{Paths: []string{path}, OnEvent: onEvent})
+	return err
+}

@@ -1,0 +1,54 @@
+package step
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/gloss/gloss/index"
+)
+
+var (
+	// A reference has a word that says so, since 9.2 may be a measure.
+	clauseReference = regexp.MustCompile(`(?i)(?:\b(?:clause|section|article|paragraph)s? |§ ?)(\d+(?:\.\d+)*)|\b(?:as in|out in|provided in|subject to|see|under) (\d+(?:\.\d+)+)|第 ?(\d+(?:\.\d+)*) ?[条款节]`)
+	clauseStart     = regexp.MustCompile(`(?m)^\s*(?:(?i:clause|section|article) |§ ?|第 ?)?(\d+(?:\.\d+)*)(?:[.):]? |[条款节、]|\p{Han})`)
+)
+
+// referredTo cites the clauses of a passage's document that some of its text refers to.
+func (r *Run) referredTo(ctx context.Context, from *Passage, s string) (clauses []Citation, _ error) {
+	references := clauseReference.FindAllStringSubmatch(s, maxLinks)
+	if references == nil {
+		return nil, nil
+	}
+	passages, err := r.View.PassagesOf(ctx, from.Doc)
+	for _, m := range references {
+		for _, p := range passages {
+			if start, end := clauseIn(p, m[1]+m[2]+m[3]); end > 0 {
+				clauses = append(clauses, Citation{r.passageOf(p), start, end})
+				break
+			}
+		}
+	}
+	return clauses, err
+}
+
+// clauseIn returns the bytes of a passage that are the clause with a number, if any are.
+func clauseIn(p index.Passage, number string) (start, end int) {
+	starts := clauseStart.FindAllStringSubmatchIndex(p.Text, -1)
+	for i, m := range starts {
+		if p.Text[m[2]:m[3]] != number {
+			continue
+		}
+		if end = len(p.Text); i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		return m[0], end
+	}
+	if slices.ContainsFunc(p.Headings, func(heading string) bool {
+		m := clauseStart.FindStringSubmatch(heading + " ")
+		return m != nil && m[1] == number
+	}) {
+		return 0, len(p.Text)
+	}
+	return 0, 0
+}
