@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
@@ -35,6 +38,8 @@ type EvalRequest struct {
 	Settings
 	// Skip and N choose the questions. N of 0 means all the rest.
 	Skip, N int
+	// Parallel is how many are asked at once.
+	Parallel int
 	// Dir keeps settings.json and results.jsonl. If it is empty, they are kept in
 	// the user's cache folder until the run is complete.
 	Dir     string
@@ -61,24 +66,47 @@ func Eval(ctx context.Context, e *engine.Engine, req EvalRequest) (*Summary, err
 		return nil, err
 	}
 	defer log.close()
-	var results []Result
-	for _, q := range questions {
-		r, done := log.results[q.ID]
-		if !done || r.Question != q.Text || !slices.Equal(r.Answers, q.Answers) {
-			if r, err = req.evaluate(ctx, e, q); err != nil {
-				return nil, fmt.Errorf("question %s: %w", q.ID, err)
-			}
-			if err := log.add(r); err != nil {
-				return nil, err
-			}
-			if req.OnResult != nil {
-				req.OnResult(r, len(results)+1, len(questions))
-			}
-		}
-		results = append(results, r)
+	results, err := req.fill(ctx, e, questions, log)
+	if err != nil {
+		return nil, err
 	}
 	summary := summarise(results)
 	return summary, log.finish(summary)
+}
+
+// fill returns a result for each question, and asks those that the log lacks.
+func (req EvalRequest) fill(ctx context.Context, e *engine.Engine, questions []dataset.Question, log *runLog) ([]Result, error) {
+	results, done := make([]Result, len(questions)), 0
+	var mu sync.Mutex // guards done, the log and the listeners
+	listener := req.OnEvent
+	req.OnEvent = func(event engine.Event) {
+		mu.Lock()
+		defer mu.Unlock()
+		listener(event)
+	}
+	var open []int
+	for i, q := range questions {
+		if r, kept := log.results[q.ID]; kept && r.Question == q.Text && slices.Equal(r.Answers, q.Answers) {
+			results[i], done = r, done+1
+		} else {
+			open = append(open, i)
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(req.Parallel, 1))
+	for _, i := range open {
+		group.Go(func() (err error) {
+			if results[i], err = req.evaluate(ctx, e, questions[i]); err != nil {
+				return fmt.Errorf("question %s: %w", questions[i].ID, err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			req.OnResult(results[i], done, len(questions))
+			return log.add(results[i])
+		})
+	}
+	return results, group.Wait()
 }
 
 func chooseQuestions(path string, skip, n int) ([]dataset.Question, error) {

@@ -39,6 +39,9 @@ type Options struct {
 
 	// Threads is by default one for each physical core that the process may use.
 	Threads int
+	// Parallel is how many questions the KV cache has room for at once, by default 1 and at
+	// most 16. More than that may be asked: they wait, or push out what the others could reuse.
+	Parallel int
 	// Device is "auto", "cpu", "cuda" or "metal".
 	Device string
 	// Offline makes a missing model an error instead of a download.
@@ -49,6 +52,8 @@ type Options struct {
 
 // maxThreads is ggml's limit.
 const maxThreads = 512
+
+const maxParallel = 16
 
 // ErrInvalid is wrapped by errors that are the caller's to mend, such as an empty
 // question or an unknown effort.
@@ -107,6 +112,9 @@ func openModels(o Options) (set *models.Set, err error) {
 	if o.Threads < 0 || o.Threads > maxThreads {
 		return nil, invalid("the number of threads is %d: use 1 to %d", o.Threads, maxThreads)
 	}
+	if o.Parallel < 0 || o.Parallel > maxParallel {
+		return nil, invalid("the number of questions at once is %d: use 1 to %d", o.Parallel, maxParallel)
+	}
 	if !slices.Contains([]string{"", "auto", "cpu", "cuda", "metal"}, o.Device) {
 		return nil, invalid("unknown device %q: use auto, cpu, cuda or metal", o.Device)
 	}
@@ -124,7 +132,7 @@ func openModels(o Options) (set *models.Set, err error) {
 			models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
 			models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
 		},
-		LibDir: o.LibDir, Device: o.Device, Threads: o.Threads,
+		LibDir: o.LibDir, Device: o.Device, Threads: o.Threads, Parallel: o.Parallel,
 	})
 	if err != nil {
 		return nil, invalidError{err}

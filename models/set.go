@@ -19,6 +19,7 @@ type Config struct {
 	LibDir   string
 	Device   string
 	Threads  int // 0 means one for each physical core
+	Parallel int // questions that a KV cache has room for
 	NoDrafts bool
 }
 

@@ -88,10 +88,12 @@ func remark(p llama.Placement) string {
 	return ""
 }
 
-// cells is the size of a KV cache in tokens.
+// cells is the size of a KV cache in tokens. Questions share their instructions, so
+// each further one needs less than the first.
 func (s *Set) cells() int {
+	more := 1024 * max(s.config.Parallel-1, 0)
 	if s.config.Profile == "edge" {
-		return 3072 // its model's cells are almost three times as large
+		return 3072 + more // its model's cells are almost three times as large
 	}
-	return 4096
+	return 4096 + more
 }

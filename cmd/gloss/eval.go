@@ -22,7 +22,7 @@ func (a *app) evalCommand() *cobra.Command {
 		Short: "Score answers to labelled questions, from the index",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-			req.Questions = args[0]
+			req.Questions, req.Parallel = args[0], a.options.Parallel
 			if req.N < 0 || req.Skip < 0 {
 				return usage("-n and --skip cannot be negative")
 			} else if pairs {
@@ -34,6 +34,7 @@ func (a *app) evalCommand() *cobra.Command {
 	f := command.Flags()
 	f.IntVarP(&req.N, "count", "n", 0, "how many questions (default all)")
 	f.IntVar(&req.Skip, "skip", 0, "leave out this many questions at the start")
+	f.IntVar(&a.options.Parallel, "parallel", 1, "ask this many questions at once: the run is shorter, and each answer slower")
 	f.StringVarP(&req.Dir, "output", "o", "", "keep a line for each question in this `folder`, and resume from it")
 	f.BoolVar(&req.Retrieval, "retrieval", false, "score only the ranking of passages that ask would read")
 	f.StringVar(&req.Mode, "mode", "", "with --retrieval, rank as search does: keyword, vector or hybrid")

@@ -18,6 +18,11 @@ func (g *Reading) withFacts(ctx context.Context, outcome Outcome, facts []Senten
 		}
 		return outcome, nil
 	}
+	if g.Kind == kind.Explanation && len(facts) > 0 && outcome.Sentences[0].Checks[calibration.SelfCheck] >= 0.5 {
+		// The generator pads an explanation with what the source does not say.
+		standing := withNew(nil, facts)
+		return Outcome{Guess: joined(standing), Sentences: append(standing, outcome.Sentences...)}, nil
+	}
 	// Mostly a true fact must not stand in, since it may answer another question.
 	facts = slices.DeleteFunc(facts, func(f Sentence) bool { return verify.Overlap(outcome.Guess, f.Text) < 0.3 })
 	if standing := g.partysOwn(outcome, facts); standing != nil {

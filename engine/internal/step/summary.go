@@ -14,7 +14,8 @@ import (
 
 const (
 	partTokens   = 500 // that are read for one note
-	partFacts    = 4
+	partFacts    = 6
+	factTokens   = 32
 	summaryFacts = 12
 )
 
@@ -124,7 +125,7 @@ func (r *Run) merge(ctx context.Context, facts []Sentence) ([]Sentence, error) {
 func (r *Run) mainFacts(ctx context.Context, shown []prompt.Passage, sources []*Passage) (facts []Sentence, _ error) {
 	defer r.Meter.Enter(StageNote)()
 	request := prompt.Request("summary", "notes", prompt.Data{Question: r.Question, Passages: shown})
-	request.Max, request.Stop = noteTokens, []string{"\n\n"}
+	request.Max, request.Stop = partFacts*factTokens, []string{"\n\n"}
 	replies, err := r.generate(ctx, models.Generator, request)
 	if err != nil {
 		return nil, err
