@@ -29,7 +29,7 @@ var (
 		`|(?:的?(?:主要内容|大意|摘要)(?:是什么)?|(?:总结|概括)一下)[?。]?$`)
 	procedure = regexp.MustCompile(`\bhow (?:(?:do|can|should|would) (?:i|we|you|one)|to)\b|\bwhat (?:are the steps|is the procedure)\b|^(?:steps|instructions) (?:to|for)\b` +
 		`|(?:^|[^是])(?:如何|怎么|怎样)[^样?。]|步骤`)
-	explanation = regexp.MustCompile(polite + `(?:why|explain|describe|compare|what(?: is|.s| are) the differences?|how (?:come|do|does|did|is|are|was|were))\b|区别|(?:什么|何)不同|^比较|为什么|为何|解释|是(?:如何|怎么|怎样)`)
+	explanation = regexp.MustCompile(polite + `(?:why|explain|describe|compare|what(?: is|.s| are) the differences?|how (?:come|do|does|did|is|are|was|were))\b|区别|(?:什么|何)不同|^比较|(?:^|[^称成作认名视])为(?:什么|何)|解释|是(?:如何|怎么|怎样)`)
 	tally       = regexp.MustCompile(`\bhow many\b|\b(?:number of|in total|altogether)\b|\bthe (?:total|sum|average)\b|^count\b|(?:多少|几)[个份条行家位名次项笔人张]|总共|一共|合计|总[额数和]|平均`)
 	several     = regexp.MustCompile(`^(?:which|list)(?: of| all| the| my| our| these)* \w{2,}[^\Wsuia]s\b|^list (?:all|every)\b` +
 		`|\b(?:which|what|any|all|every)(?: \w+){0,3} (?:contracts|agreements|leases|documents|files|invoices|reports|e-?mails)\b|哪些|列出`)

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
@@ -48,7 +49,8 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		prose.Text = prose.Text[:spans[len(spans)-2].End]
 	}
 	g.data.Answer = prose.Text
-	short, err := g.writeLine(ctx, "short", shortTokens)
+	// Away from the passages, the generator is better at picking out the words asked for.
+	short, err := g.line(ctx, prompt.Request("short", "short", g.data), shortTokens)
 	if err != nil || unknown.MatchString(short.Text) {
 		return Draft{}, err
 	}
@@ -84,13 +86,19 @@ func (g *Reading) compare(ctx context.Context) (Draft, error) {
 	if err != nil || winner == "" {
 		return Draft{}, err
 	}
+	listed := strings.ReplaceAll(values.Text, " =", ":")
+	if reply := verify.Whether(g.Question, winner); reply != "" {
+		g.data.Values, g.data.Short = values.Text, reply
+		g.data.Answer = fmt.Sprintf("%s, so %s.", listed, reply)
+		return Draft{Prose: g.data.Answer, Short: reply, Probability: leastSure(values), Compared: true}, nil
+	}
 	g.data.Values, g.data.Winner, g.data.Short = values.Text, winner, winner
 	rest, err := g.writeLine(ctx, "answer", shortTokens)
 	if first, _ := utf8.DecodeRuneInString(rest.Text); unicode.IsLetter(first) && !text.Chinese(rest.Text) {
 		winner += " "
 	}
 	g.data.Answer = winner + rest.Text
-	prose := fmt.Sprintf("%s (%s).", strings.TrimRight(g.data.Answer, ".。"), strings.ReplaceAll(values.Text, " =", ":"))
+	prose := fmt.Sprintf("%s (%s).", strings.TrimRight(g.data.Answer, ".。"), listed)
 	return Draft{Prose: prose, Short: g.data.Short, Probability: leastSure(values), Compared: true}, err
 }
 

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -105,7 +106,8 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 		if sentences == 1 {
 			f = restOnFacts(claim, draft.Short, f, claims[sentences:], findings[sentences:], sources)
 		}
-		if missing := verify.Mismatch(verify.Claim{Text: draft.Short, Given: g.Question}, sources, f.Quotes); sentences == 1 && missing != "" {
+		short := verify.Claim{Text: draft.Short, Given: g.Question}
+		if missing := cmp.Or(verify.Mismatch(short, sources, f.Quotes), verify.InventedName(short, sources)); sentences == 1 && missing != "" {
 			f.Verdict, f.Support, f.Mismatch, f.Reason = verify.Unsupported, 0, true, "the source does not say "+missing
 		}
 		if f.Verdict == verify.Supported && countsTable(f) {

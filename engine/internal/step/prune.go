@@ -40,7 +40,10 @@ func (r *Run) Prune(ctx context.Context, query string, passages []*Passage) erro
 	var pairs []models.Pair
 	split := make([][]string, len(passages))
 	for i, p := range passages {
-		split[i] = prunable(p.Text)
+		// The multilingual cross-encoder too often misses the sentence with the answer.
+		if i > 0 || text.English(p.Text) {
+			split[i] = prunable(p.Text)
+		}
 		for k, sentence := range split[i] {
 			if k > 0 {
 				pairs = append(pairs, models.Pair{A: query, B: p.Label() + ": " + sentence})

@@ -119,9 +119,12 @@ func (g *Reading) request(cue string) lm.Request { return prompt.Request(g.name,
 
 // writeLine has the generator carry on from a cue to the end of the line.
 func (g *Reading) writeLine(ctx context.Context, cue string, tokens int) (lm.Reply, error) {
-	request := g.request(cue)
+	return g.line(ctx, g.request(cue), tokens)
+}
+
+func (r *Run) line(ctx context.Context, request lm.Request, tokens int) (lm.Reply, error) {
 	request.Max, request.Stop = tokens, []string{"\n"}
-	replies, err := g.generate(ctx, models.Generator, request)
+	replies, err := r.generate(ctx, models.Generator, request)
 	if err != nil {
 		return lm.Reply{}, err
 	}

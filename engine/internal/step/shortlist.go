@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	candidates  = 10 // passages that the cross-encoder orders
+	candidates  = 20 // passages that the cross-encoder orders
 	linkSources = 2  // best passages whose links are followed
 	maxLinks    = 8  // followed from one text
 	namedBonus  = 4  // added to the logit of a passage that the query names

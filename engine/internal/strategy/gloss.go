@@ -13,6 +13,8 @@ const (
 	secondRound = 2
 	// A passage whose logit is this far below the best one's is not worth reading.
 	rankGap = 7
+	// An answer with this much support is seldom bettered by a second round.
+	likely = 0.5
 )
 
 // An effort answers from the round that the question itself found.
@@ -27,11 +29,11 @@ func fast(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, er
 	return conclude(ctx, reading)
 }
 
-// normal also reranks verbally and takes a note. If no answer stands, it
+// normal also reranks verbally and takes a note. If no answer is likely, it
 // searches once more, for what the generator says is missing.
 func normal(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
 	reading, first, err := study(ctx, r, round, nil)
-	if err != nil || first.Best().Verdict == verify.Supported {
+	if err != nil || first.Best().Support >= likely {
 		return first, err
 	}
 	query, err := reading.Rewrite(ctx)

@@ -70,7 +70,7 @@ type lines struct{ note, answer, short, search, check string }
 
 func (l lines) at(_, cue string) string {
 	for _, c := range [][2]string{
-		{"score ", "4"}, {"Notes:\n[", strings.TrimPrefix(l.note, "[")}, {"Short answer:", l.short}, {"Answer:", l.answer}, {"Search:", l.search},
+		{"score ", "4"}, {"Notes:\n[", strings.TrimPrefix(l.note, "[")}, {"Short answer:", l.short}, {"Words:", l.short}, {"摘出：", l.short}, {"Answer:", l.answer}, {"Search:", l.search},
 		{"score 4:", "bears on it."},
 	} {
 		if strings.HasSuffix(cue, c[0]) {

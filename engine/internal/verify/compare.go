@@ -29,18 +29,37 @@ var directions = []direction{
 }
 
 var (
-	either = regexp.MustCompile(` or |还是|哪|谁`)
-	year   = regexp.MustCompile(`\b\d{3,4}\b`)
+	either  = regexp.MustCompile(` or |还是|哪|谁`)
+	whether = regexp.MustCompile(`^(?i:is|was|were|did) (.+) (before|after|(?:earlier|later|older|younger) than) (.+)`)
+	year    = regexp.MustCompile(`\b\d{3,4}\b`)
 )
 
-// Weighs reports whether a question asks which of two things has more or less of something.
+// Weighs reports whether a question asks which of two things has more or less of
+// something, or whether one is earlier than the other.
 func Weighs(question string) bool { return directionOf(question) != nil }
 
 func directionOf(question string) *direction {
-	if i := slices.IndexFunc(directions, func(d direction) bool { return d.words.MatchString(question) }); i >= 0 && either.MatchString(question) {
+	if m := whether.FindStringSubmatch(question); m != nil && !either.MatchString(question) {
+		question = strings.NewReplacer("before", "earlier", "after", "later").Replace(m[2])
+	} else if !either.MatchString(question) {
+		return nil
+	}
+	if i := slices.IndexFunc(directions, func(d direction) bool { return d.words.MatchString(question) }); i >= 0 {
 		return &directions[i]
 	}
 	return nil
+}
+
+// Whether returns "yes" or "no" for a question that asks whether one side is earlier than
+// the other, given the side that Compare chose. For any other question it returns "".
+func Whether(question, winner string) string {
+	m := whether.FindStringSubmatch(question)
+	if m == nil || either.MatchString(question) {
+		return ""
+	} else if Overlap(winner, m[1]) > Overlap(winner, m[3]) {
+		return "yes"
+	}
+	return "no"
 }
 
 // Compare returns the side that a question asks for, given their values as "A = 1931; B =

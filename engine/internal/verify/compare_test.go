@@ -23,3 +23,18 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestWhetherOneSideIsEarlier(t *testing.T) {
+	const values = "Mill = 1921; Old Dock = 1858"
+	for question, want := range map[string]string{
+		"Was Mill built before Old Dock?":       "no",
+		"Did Mill open after Old Dock?":         "yes",
+		"Is Old Dock older than Mill?":          "yes",
+		"Was Mill or Old Dock built earlier?":   "",
+		"Did Mill or Old Dock open after 1900?": "",
+	} {
+		if got := Whether(question, Compare(question, values)); got != want {
+			t.Errorf("%s: got %q, want %q", question, got, want)
+		}
+	}
+}

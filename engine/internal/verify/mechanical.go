@@ -24,6 +24,24 @@ func Mismatch(claim Claim, sources []Source, quotes []Quote) string {
 	return ""
 }
 
+var fullName = regexp.MustCompile(`\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+`)
+
+// InventedName returns the first name in an answer of which the sources and the question
+// hold only a part, or "". Entailment models let one sister pass for another. A name that
+// is wholly new is left to them, since it may be a translation.
+func InventedName(claim Claim, sources []Source) string {
+	known := claim.Given + " " + FunctionWords
+	for _, s := range sources {
+		known += " " + s.Label + " " + s.Text
+	}
+	for _, name := range fullName.FindAllString(claim.Text, -1) {
+		if share := Overlap(name, known); 0 < share && share < 1 {
+			return name
+		}
+	}
+	return ""
+}
+
 // fact is an identifier, or a number with the unit that follows it.
 type fact struct {
 	written string

@@ -74,3 +74,12 @@ func FuzzATextHoldsItsOwnFacts(f *testing.F) {
 		}
 	})
 }
+
+func TestInventedName(t *testing.T) {
+	sources := []Source{{Label: "Ansel Mills", Text: "Ruth founded it with Otto Dray."}}
+	for answer, want := range map[string]string{"Ruth Ansel": "", "The Ansel Mills": "", "Clara Dray": "Clara Dray", "Vereinigte Staaten": ""} {
+		if got := InventedName(Claim{Text: answer}, sources); got != want {
+			t.Errorf("%s: got %q, want %q", answer, got, want)
+		}
+	}
+}
