@@ -113,7 +113,7 @@ func loadEncoder(ctx context.Context, set *models.Set, m *ModelSpeed) (work func
 			return err
 		}
 	default:
-		model, loadErr := set.Judge(ctx, true)
+		model, loadErr := set.Judge(ctx, true, false)
 		err, run = loadErr, func() error {
 			_, _, err := model.Judge(ctx, pairs)
 			return err

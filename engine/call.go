@@ -16,6 +16,7 @@ type call struct {
 	set   *models.Set
 	fits  string // the file of the user's calibrations
 	meter step.Meter
+	draft bool // whether it verifies one
 
 	listening sync.Mutex // a model that loads in the background reports too
 	onEvent   func(Event)
@@ -106,7 +107,7 @@ func (c *call) Score(ctx context.Context, english bool, pairs []models.Pair) ([]
 
 func (c *call) Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error) {
 	loaded := c.meter.Enter(step.StageLoad)
-	model, err := c.set.Judge(ctx, english)
+	model, err := c.set.Judge(ctx, english, c.draft)
 	if loaded(); err != nil {
 		return nil, err
 	}

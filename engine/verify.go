@@ -42,7 +42,7 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, 
 			return nil, err
 		}
 		run, result := c.run(ctx, e.view(req.Scope), ""), &VerifyResult{Skipped: skipped}
-		run.Emit = func(step.Event) {}
+		run.Emit, c.draft = func(step.Event) {}, true
 		for i, s := range sentences {
 			c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(sentences))})
 			sentence, err := verifySentence(ctx, run, s)

@@ -11,11 +11,11 @@ if [ "${1:-}" = check ]; then
 	esac
 	store=${GLOSS_MODELS:-$cache/gloss/models}
 	[ -d "$store/smollm3-3b" ] && exit
-	echo "The demo downloads 6.6 GB of models into $store, needs 9 GB there meanwhile, and keeps 2.2 GB."
+	echo "The demo downloads 7.0 GB of models into $store, needs 10 GB there meanwhile, and keeps 3.0 GB."
 	existing=$store
 	while [ ! -d "$existing" ]; do existing=$(dirname "$existing"); done
 	free_mb=$(($(df -Pk "$existing" | awk 'NR == 2 { print $4 }') / 1024))
-	if [ "$free_mb" -lt 9000 ] && [ ! -d "$store/incoming/smollm3-3b" ]; then
+	if [ "$free_mb" -lt 10000 ] && [ ! -d "$store/incoming/smollm3-3b" ]; then
 		echo "Only $free_mb MB is free there. Make room, or set GLOSS_MODELS to a folder on another disk." >&2
 		exit 1
 	fi

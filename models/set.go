@@ -74,6 +74,15 @@ func (s *Set) Spec(role Role, english bool) string {
 	return cmp.Or(spec, s.profile[role])
 }
 
+// DraftJudge is Spec for the judge of a draft. No language model runs beside it, so the
+// default profile can afford a larger one.
+func (s *Set) DraftJudge(english bool) string {
+	if english && s.config.Specs[Judge] == "" && cmp.Or(s.config.Profile, "default") == "default" {
+		return "deberta-fever"
+	}
+	return s.Spec(Judge, english)
+}
+
 // Name is Spec, but for a server's model leaves out the address, which may hold a password.
 func (s *Set) Name(role Role, english bool) string {
 	spec := s.Spec(role, english)

@@ -59,9 +59,13 @@ func (s *Set) CrossEncoder(ctx context.Context, english bool) (*encoder.CrossEnc
 	})
 }
 
-// Judge returns the judge for English text, or for other text.
-func (s *Set) Judge(ctx context.Context, english bool) (*encoder.Judge, error) {
-	return load(ctx, s, Judge, s.Spec(Judge, english), func(local Local) (*encoder.Judge, error) {
+// Judge returns the judge of an answer or of a draft, for English text or for other text.
+func (s *Set) Judge(ctx context.Context, english, draft bool) (*encoder.Judge, error) {
+	spec := s.Spec(Judge, english)
+	if draft {
+		spec = s.DraftJudge(english)
+	}
+	return load(ctx, s, Judge, spec, func(local Local) (*encoder.Judge, error) {
 		return encoder.OpenJudge(local.Path, s.encoderOptions())
 	})
 }

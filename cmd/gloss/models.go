@@ -97,6 +97,9 @@ func wantedModels(config models.Config, names []string) (specs []string, roles [
 			specs, roles = append(specs, spec), append(roles, role)
 		}
 	}
+	if spec := set.DraftJudge(true); !slices.Contains(specs, spec) {
+		specs, roles = append(specs, spec), append(roles, models.Judge)
+	}
 	return specs, roles, nil
 }
 

@@ -17,6 +17,9 @@ type Pair struct {
 
 var truths = map[string]int{"entailment": 1, "supported": 1, "partially_supported": 0, "neutral": -1, "contradiction": -1, "not_supported": -1}
 
+// untokenise undoes the Penn Treebank's spelling, in which FEVER comes.
+var untokenise = strings.NewReplacer("-LRB- ", "(", " -RRB-", ")", "-LSB- ", "[", " -RSB-", "]", " ,", ",", " .", ".", " ;", ";", " 's ", "'s ", " n't", "n't", " -- ", " – ", "``", `"`)
+
 // ReadPairs reads a JSONL file of {premise, hypothesis, label}.
 func ReadPairs(path string) (pairs []Pair, _ error) {
 	content, err := text.ReadFile(path)
@@ -32,6 +35,7 @@ func ReadPairs(path string) (pairs []Pair, _ error) {
 			return nil, fmt.Errorf("%s, line %d: expected one JSON object with premise, hypothesis and label", path, i+1)
 		}
 		var known bool
+		p.Premise, p.Hypothesis = untokenise.Replace(p.Premise), untokenise.Replace(p.Hypothesis)
 		p.Label = strings.ToLower(strings.TrimSpace(p.Label))
 		if p.Truth, known = truths[p.Label]; !known {
 			return nil, fmt.Errorf("%s, line %d: the label %q is not entailment, neutral, contradiction, supported, partially_supported or not_supported", path, i+1, p.Label)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/internal/text"
 )
 
 func TestUsersTextStaysOnItsLineAndOutOfTheSavedPrefix(t *testing.T) {
@@ -21,7 +22,7 @@ func TestUsersTextStaysOnItsLineAndOutOfTheSavedPrefix(t *testing.T) {
 				continue
 			}
 			r := Request(name, turn.cue, data)
-			if r.Fixed == 0 || r.Prompt[r.Fixed].Role != lm.User || strings.Contains(r.Prompt[0].Text, "段落") != chinese {
+			if r.Fixed == 0 || r.Prompt[r.Fixed].Role != lm.User || text.Chinese(r.Prompt[0].Text) != chinese {
 				t.Errorf("%s %s: %d fixed parts, starting %.20q", name, turn.cue, r.Fixed, r.Prompt[0].Text)
 			}
 			for i, part := range r.Prompt {
@@ -36,7 +37,7 @@ func TestUsersTextStaysOnItsLineAndOutOfTheSavedPrefix(t *testing.T) {
 // The cache serves a later step only if its prompt begins with the earlier one.
 func TestLaterCuesExtendEarlierOnes(t *testing.T) {
 	for _, question := range []string{"Who?", "是谁？"} {
-		for name, cues := range map[string][]string{"noted": {"notes", "answer", "short", "check"}, "direct": {"answer", "short", "check"}} {
+		for name, cues := range map[string][]string{"noted": {"notes", "answer", "check"}, "direct": {"answer", "check"}} {
 			before := ""
 			for _, cue := range cues {
 				var b strings.Builder

@@ -27,6 +27,7 @@ var Expansions = []string{ExpandAuto, ExpandNone, Subquestions, Fusion, HyDE}
 const (
 	queryTokens = 64
 	maxQueries  = 3
+	fewPassages = 10
 	thinRank    = 0 // the cross-encoder's logit for even odds
 )
 
@@ -69,7 +70,7 @@ func (r *Run) chooseExpansion(ranked []*Passage) string {
 		}
 	}
 	switch {
-	case len(ranked) < candidates: // the search has shown all that it can
+	case len(ranked) < fewPassages: // the search has shown all that it can
 		return ExpandNone
 	case kind.Compares(r.Question) && named < 2:
 		return Subquestions

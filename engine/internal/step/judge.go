@@ -138,7 +138,7 @@ func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 // Verify checks one sentence against passages.
 func (r *Run) Verify(ctx context.Context, sentence string, passages []*Passage) (Sentence, error) {
 	defer r.begin(StageJudge)()
-	findings, err := r.check(ctx, []verify.Claim{{Text: sentence}}, passages)
+	findings, err := r.check(ctx, []verify.Claim{{Text: sentence, Draft: true}}, passages)
 	if err != nil {
 		return Sentence{}, err
 	}

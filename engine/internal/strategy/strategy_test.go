@@ -299,7 +299,6 @@ func TestPruningSparesStepsWarningsAndExceptions(t *testing.T) {
 		opening + "\n\n1. Undo the bolts.\n2. Lift the cover.":                 "",
 		opening + "First undo the bolts. Lift the cover.":                      "",
 		opening + "Undo the bolts. Lift the cover. Pull the ring off.":         "",
-		"套件在此出售。seal 很耐用。seal 很便宜。盒子是蓝色的。切勿带电操作。":                              "套件在此出售。 seal 很耐用。 seal 很便宜。 切勿带电操作。",
 	} {
 		run, _ := ask(t, byKind(fast), map[string]string{"kit.md": text}, "seal", one(lines{answer: "unknown"}))
 		if want == "" {
@@ -308,5 +307,14 @@ func TestPruningSparesStepsWarningsAndExceptions(t *testing.T) {
 		if got := run.Rounds[0].Passages[0].Shown; got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
+	}
+}
+
+func TestTheBestChinesePassageIsNotPruned(t *testing.T) {
+	const best = "seal price 在此。它很耐用。它很便宜。盒子是蓝色的。盖子是红色的。"
+	files := map[string]string{"a.md": best, "b.md": "套件在此出售。seal 很耐用。seal 很便宜。盒子是蓝色的。切勿带电操作。"}
+	run, _ := ask(t, byKind(fast), files, "seal price", one(lines{answer: "unknown"}))
+	if read := run.Rounds[0].Passages; read[0].Shown != best || read[1].Shown != "套件在此出售。 seal 很耐用。 seal 很便宜。 切勿带电操作。" {
+		t.Errorf("read %q and %q", read[0].Shown, read[1].Shown)
 	}
 }

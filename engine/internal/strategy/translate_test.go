@@ -17,7 +17,7 @@ func TestAnAnswerIsJudgedInTheLanguageOfItsEvidence(t *testing.T) {
 		want                verify.Verdict
 	}{
 		"a right answer":                  {"Halden Pump 的螺栓扭矩是 25 Nm。", source, verify.Supported},
-		"a wrong answer":                  {"Halden Pump 的螺栓是铜做的。", "The bolts of the Halden Pump are made of copper.", verify.Unsupported},
+		"a wrong answer":                  {"Halden Pump 的螺栓是铜做的。", "The bolts of the Halden Pump are made of copper.", verify.Contradicted},
 		"a number that translation mends": {"Halden Pump 的螺栓扭矩是 52 Nm。", source, verify.Unsupported},
 	} {
 		written, translations := lines{note: "[1] " + c.answer, answer: c.answer, short: "Halden Pump"}, 0
@@ -30,7 +30,7 @@ func TestAnAnswerIsJudgedInTheLanguageOfItsEvidence(t *testing.T) {
 			}
 			return c.translation
 		}}}
-		_, outcome := ask(t, normal, files, "Halden Pump 的螺栓要拧多紧？", m)
+		_, outcome := ask(t, byKind(normal), files, "Halden Pump 的螺栓要拧多紧？", m)
 		best := outcome.Best()
 		if translations == 0 || best.Verdict != c.want || best.Text != c.answer {
 			t.Errorf("%s: %+v after %d translations", name, best, translations)

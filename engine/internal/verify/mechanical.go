@@ -71,6 +71,8 @@ var identifier = regexp.MustCompile(`\b[a-z]+[-_]?\d[a-z\d]*(?:[-_.]\d[a-z\d]*)*
 // What only looks like an identifier: money, a period, or thousands with points.
 var notIdentifier = regexp.MustCompile(`^(?:(?:usd|eur|gbp|cny|rmb|mid|pre|post|top)-?\d|\d{1,3}(?:\.\d{3})+$)`)
 
+var dottedDate = regexp.MustCompile(`^(?:\d{4}\.\d\d?\.\d\d?|\d\d?\.\d\d?\.\d{4})$`)
+
 func factsOf(s string) (facts []fact) {
 	s = strings.NewReplacer("‐", "-", "–", "-", "−", "-").Replace(text.Fold(s))
 	s = identifier.ReplaceAllStringFunc(s, func(id string) string {
@@ -81,6 +83,11 @@ func factsOf(s string) (facts []fact) {
 		// "P-40" also backs "P 40" and "the 40".
 		for _, part := range quantitiesOf(strings.TrimLeft(id, "abcdefghijklmnopqrstuvwxyz-_")) {
 			facts = append(facts, fact{value: part.value, loose: true})
+		}
+		if dottedDate.MatchString(id) {
+			for _, part := range quantitiesOf(strings.ReplaceAll(id, ".", "; ")) {
+				facts = append(facts, fact{value: part.value, loose: true})
+			}
 		}
 		return ";"
 	})

@@ -5,6 +5,7 @@ import "testing"
 func TestMismatch(t *testing.T) {
 	for _, c := range []struct{ source, claim, missing string }{
 		{"Tighten to 25 Nm.", "The torque is 25 Nm.", ""},
+		{"Signed on 04.06.2019.", "It was signed on 4 June 2019.", ""},
 		{"Tighten to 25 Nm.", "The torque is 25 newton metres.", ""},
 		{"Tighten to 25 Nm.", "The torque is 52 Nm.", "52 nm"},
 		{"Tighten to 25 Nm.", "The torque is 25 lb-ft.", "25 lb-ft"},
@@ -81,5 +82,12 @@ func TestInventedName(t *testing.T) {
 		if got := InventedName(Claim{Text: answer}, sources); got != want {
 			t.Errorf("%s: got %q, want %q", answer, got, want)
 		}
+	}
+}
+
+func TestOnlyALifetimeIsSpeltOut(t *testing.T) {
+	const ruth, fair = "Ruth Ansel (May 3, 1888 – 9 June 1950) wove.", "The fair (3 May 1950 – 9 June 1950) paid."
+	if got := spellLives(ruth + fair); got != "Ruth Ansel (born May 3, 1888, died 9 June 1950) wove."+fair {
+		t.Error(got)
 	}
 }

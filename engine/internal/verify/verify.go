@@ -7,6 +7,7 @@ package verify
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/gloss/gloss/models"
@@ -40,6 +41,18 @@ type Claim struct {
 	// Likeness, if set, scores each of the sources' Sentences against the claim. It
 	// stands in for shared words, which a claim in another language lacks.
 	Likeness []float32
+	// Draft marks a sentence that was not written from the sources. It keeps less of
+	// their wording, and may draw on more of their sentences.
+	Draft bool
+}
+
+// least is the entailment that a claim needs. The judge gives much of a paraphrase's
+// probability to "neutral".
+func (c Claim) least() float64 {
+	if c.Draft {
+		return 0.3
+	}
+	return 0.5
 }
 
 // Finding is the result for one claim.
@@ -65,7 +78,7 @@ func Check(ctx context.Context, judge Judge, claims []Claim, sources []Source) (
 	for i, claim := range claims {
 		premises[i] = corpus.premises(claim)
 		for _, quotes := range premises[i] {
-			pairs = append(pairs, models.Pair{A: Join(sources, quotes), B: claim.Text})
+			pairs = append(pairs, models.Pair{A: spellLives(Join(sources, quotes)), B: claim.Text})
 		}
 	}
 	var results []models.Entailment
@@ -83,6 +96,19 @@ func Check(ctx context.Context, judge Judge, claims []Claim, sources []Source) (
 	return findings, nil
 }
 
+var life = regexp.MustCompile(`([(;] ?)((?:\d\d? \p{Lu}\w+|\p{Lu}\w+ \d\d?,) (\d{4})) ?[–—-] ?((?:\d\d? \p{Lu}\w+|\p{Lu}\w+ \d\d?,) (\d{4}))\)`)
+
+// spellLives says what two full dates in brackets, a lifetime apart, mean by
+// convention. The judge does not know it.
+func spellLives(premise string) string {
+	return life.ReplaceAllStringFunc(premise, func(s string) string {
+		if m := life.FindStringSubmatch(s); parseDigits(m[5])-parseDigits(m[3]) >= 15 {
+			return m[1] + "born " + m[2] + ", died " + m[4] + ")"
+		}
+		return s
+	})
+}
+
 // decide weighs the judge's results for a claim's premises, the likeliest first.
 func decide(claim Claim, sources []Source, premises [][]Quote, results []models.Entailment) Finding {
 	if len(premises) == 0 {
@@ -96,11 +122,11 @@ func decide(claim Claim, sources []Source, premises [][]Quote, results []models.
 		// A later premise is longer or less like the claim, so it must do clearly better.
 		const margin = 0.05
 		p := results[i].Entail
-		if (p > best.Support+margin || best.Support < 0.5 && p > best.Support) && Mismatch(claim, sources, quotes) == "" {
+		if (p > best.Support+margin || best.Support < claim.least() && p > best.Support) && Mismatch(claim, sources, quotes) == "" {
 			best = Finding{Support: p, Quotes: quotes}
 		}
 	}
-	if best.Support >= 0.5 {
+	if best.Support >= claim.least() {
 		best.Verdict = Supported
 		return best
 	}

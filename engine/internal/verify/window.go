@@ -116,15 +116,23 @@ func (c corpus) premises(claim Claim) (all [][]Quote) {
 	best := order[0]
 	add(best)
 	cover := []int{best}
-	for range 2 {
+	longest := 3
+	if claim.Draft {
+		longest = 6
+	}
+	for len(cover) < longest {
 		for t := range c.sentences[cover[len(cover)-1]].terms {
 			delete(wanted, t)
 		}
-		if rest := c.ranked(wanted); len(rest) > 0 {
-			cover = append(cover, rest[0])
+		rest := c.ranked(wanted)
+		if len(rest) == 0 {
+			break
+		}
+		if cover = append(cover, rest[0]); len(cover) <= 3 {
 			add(cover...)
 		}
 	}
+	add(cover...)
 	if best > 0 && c.sentences[best-1].Source == c.sentences[best].Source {
 		add(best-1, best)
 	}
