@@ -49,13 +49,13 @@ func (f Fit) Support(c Checks) float64 {
 	return c[Numbers] / (1 + math.Exp(-sum))
 }
 
-// Least is the support that an answer needs. With a fit, it is set so that about 85% of
+// Least is the support that an answer needs. With a fit, it is set so that about four in five of
 // the answers shown are right.
 func (f Fit) Least() float64 {
 	if f.Weights == nil {
 		return 0.5
 	}
-	return 0.6
+	return 0.55
 }
 
 // feature is a check's log-odds, within limits that keep one sure check from

@@ -12,6 +12,7 @@ func TestTheLastSentenceOfADraft(t *testing.T) {
 		"# Halden P-40\n\nIn April, it is serviced.":                     "In April, Halden P-40 is serviced.",
 		"The gate is green. It is unwise to climb.":                      "It is unwise to climb.",
 		"It hums.": "It hums.",
+		"Tern Seeds supply all seed. It is small.":                  "Tern Seeds is small.",
 		"The drip lines are fed by gravity and have no pump.":       "The drip lines are fed by gravity. + The drip lines have no pump.",
 		"The rent is £9,000, and the lease runs for five years.":    "The rent is £9,000. + the lease runs for five years.",
 		"The pump delivers 40 litres; it needs a new seal.":         "The pump delivers 40 litres. + The pump needs a new seal.",

@@ -83,7 +83,8 @@ func (english) resolve(clause, name string) (string, bool) {
 
 func (english) referents(clause string) []string {
 	subject := subjectOf(clause)
-	_, rest, _ := strings.Cut(opening.ReplaceAllString(clause, ""), " ")
-	names := slices.DeleteFunc(name.FindAllString(rest, -1), func(n string) bool { return strings.Contains(subject, n) })
+	rest := opening.ReplaceAllString(clause, "")
+	first, _, _ := strings.Cut(rest, " ") // which has a capital whatever it is
+	names := slices.DeleteFunc(name.FindAllString(rest, -1), func(n string) bool { return n == strings.TrimRight(first, ",:") || strings.Contains(subject, n) })
 	return append([]string{subject}, names...)
 }

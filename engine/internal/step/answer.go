@@ -49,8 +49,7 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		prose.Text = prose.Text[:spans[len(spans)-2].End]
 	}
 	g.data.Answer = prose.Text
-	// Away from the passages, the generator is better at picking out the words asked for.
-	short, err := g.line(ctx, prompt.Request("short", "short", g.data), shortTokens)
+	short, err := g.shorten(ctx, prose)
 	if err != nil || unknown.MatchString(short.Text) {
 		return Draft{}, err
 	}
@@ -64,6 +63,21 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		}
 	}
 	return draft, nil
+}
+
+var yesOrNo = regexp.MustCompile(`^(Yes|No)[,.]|, so (yes|no)\.$`)
+
+// shorten picks out the words that were asked for. The generator is better at that away
+// from the passages.
+func (g *Reading) shorten(ctx context.Context, prose lm.Reply) (lm.Reply, error) {
+	if m := yesOrNo.FindStringSubmatch(prose.Text); m != nil {
+		return lm.Reply{Text: strings.ToLower(m[1] + m[2]), LogProbs: prose.LogProbs}, nil
+	}
+	short, err := g.line(ctx, prompt.Request("short", "short", g.data), shortTokens)
+	if spans := text.Sentences(prose.Text); short.Cut && len(spans) > 0 {
+		short.Text = prose.Text[:spans[0].End] // no few words will do
+	}
+	return short, err
 }
 
 // leastSure returns the probability of the least likely token of some replies, or NaN.

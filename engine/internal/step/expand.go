@@ -75,7 +75,7 @@ func (r *Run) chooseExpansion(ranked []*Passage) string {
 	case kind.Compares(r.Question) && named < 2:
 		return Subquestions
 	case ranked[0].Rank < thinRank:
-		return Fusion
+		return HyDE
 	}
 	return ExpandNone
 }

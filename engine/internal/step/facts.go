@@ -18,8 +18,10 @@ func (g *Reading) withFacts(ctx context.Context, outcome Outcome, facts []Senten
 		}
 		return outcome, nil
 	}
-	if g.Kind == kind.Explanation && len(facts) > 0 && outcome.Sentences[0].Checks[calibration.SelfCheck] >= 0.5 {
-		// The generator pads an explanation with what the source does not say.
+	// The generator pads an explanation with what the source does not say. And under an
+	// amendment no one short answer is quite right, so the checks doubt any.
+	padded := g.Kind == kind.Explanation && outcome.Sentences[0].Checks[calibration.SelfCheck] >= 0.5
+	if len(facts) > 0 && padded || slices.ContainsFunc(facts, g.citesAmendment) {
 		standing := withNew(nil, facts)
 		return Outcome{Guess: joined(standing), Sentences: append(standing, outcome.Sentences...)}, nil
 	}
@@ -40,16 +42,17 @@ func (g *Reading) withFacts(ctx context.Context, outcome Outcome, facts []Senten
 	return outcome, nil
 }
 
+func (r *Run) citesAmendment(s Sentence) bool {
+	return slices.ContainsFunc(r.Asides, func(a Aside) bool { return a.Relation == Amendment && slices.ContainsFunc(s.Citations, a.overlaps) })
+}
+
 // partysOwn returns what a named party's documents say on the point, as facts or else
 // word for word. The judge cannot tell who "the Tenant" is, and so fails a sentence that
 // gives the name.
 func (g *Reading) partysOwn(outcome Outcome, facts []Sentence) []Sentence {
-	failed, least := outcome.Sentences[0], 0.5
-	if len(g.Asides) > 0 {
-		least = 0.25 // with an amendment, no one short answer is quite right
-	}
+	failed := outcome.Sentences[0]
 	belief := failed.Checks[calibration.SelfCheck]
-	if belief < least {
+	if belief < 0.5 {
 		return nil
 	}
 	for _, c := range failed.Citations {

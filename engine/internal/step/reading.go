@@ -25,8 +25,8 @@ var lastCues = map[string]struct {
 	cue     string
 	written int
 }{
-	Noted:  {"check", 2*keptPassages*(annotationTokens+16) + noteTokens + proseTokens + shortTokens},
-	Direct: {"check", proseTokens + shortTokens},
+	Noted:  {"check", 2*keptPassages*(annotationTokens+16) + noteTokens + 2*proseTokens},
+	Direct: {"check", 2 * proseTokens},
 	Naive:  {"answer", shortTokens},
 }
 

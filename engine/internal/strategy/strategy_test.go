@@ -270,7 +270,7 @@ func TestWholeLowRankedPassagesGoWhenTheContextIsFull(t *testing.T) {
 	room, _ := m.generator.Room(prompt.Request(step.Direct, "check", prompt.Data{}).Prompt)
 	instructions := m.generator.Context - room
 
-	m.generator.Context = instructions + 400
+	m.generator.Context = instructions + 500
 	run, events := newRun(t, files, "valve pressure limit?", m)
 	if _, err := byKind(fast)(t.Context(), run); err != nil {
 		t.Fatal(err)
