@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gloss/gloss/bench/internal/dataset"
@@ -48,7 +49,7 @@ func MeasureAnswers(ctx context.Context, req AnswersRequest) ([]Standing, error)
 	}
 	ask := func(c Contender, q dataset.Question) (Result, error) {
 		r, err := answer(ctx, c.Engine, engine.AskRequest{Strategy: c.Strategy, Effort: c.Effort, NoReuse: c.NoReuse, OnEvent: req.OnEvent}, q)
-		if err != nil {
+		if err != nil && !errors.Is(err, engine.ErrInvalid) {
 			return r, fmt.Errorf("%s, question %s: %w", c.Name, q.ID, err)
 		}
 		return r, nil

@@ -2,9 +2,6 @@ package bench
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/gloss/gloss/engine"
 )
@@ -13,12 +10,7 @@ import (
 func Calibrate(ctx context.Context, e *engine.Engine, dirs []string) (*engine.CalibrateResult, error) {
 	var req engine.CalibrateRequest
 	for _, dir := range dirs {
-		path := filepath.Join(dir, "results.jsonl")
-		lines, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("name folders that `gloss eval -o` wrote: %w", err)
-		}
-		results, _, err := parseResults(path, lines)
+		results, err := readResults(dir)
 		if err != nil {
 			return nil, err
 		}

@@ -1,13 +1,9 @@
 package bench
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -45,20 +41,15 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 	if pairs, err = choose(req.Pairs, pairs, req.Skip, req.N); err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "gloss-")
+	var premises []dataset.Paragraph
+	for i, p := range pairs {
+		premises = append(premises, dataset.Paragraph{ID: strconv.Itoa(i), Text: p.Premise})
+	}
+	e, done, err := openOn(ctx, req.Options, premises, req.OnEvent)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
-	req.Options.Index = filepath.Join(dir, "index")
-	e, err := engine.Open(ctx, req.Options)
-	if err != nil {
-		return nil, err
-	}
-	defer e.Close()
-	if err := addPremises(ctx, e, filepath.Join(dir, "source.jsonl"), pairs, req.OnEvent); err != nil {
-		return nil, err
-	}
+	defer done()
 	byLabel := map[string]sample{}
 	var accepted, refused sample
 	for i, p := range pairs {
@@ -84,16 +75,4 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 		s.BalancedAccuracy, s.Margin = new((*accepted.mean()+*refused.mean())/2), new(math.Hypot(*accepted.margin(), *refused.margin())/2)
 	}
 	return s, nil
-}
-
-func addPremises(ctx context.Context, e *engine.Engine, path string, pairs []dataset.Pair, onEvent func(engine.Event)) error {
-	var corpus bytes.Buffer
-	for i, p := range pairs {
-		json.NewEncoder(&corpus).Encode(map[string]any{"id": i, "text": p.Premise})
-	}
-	if err := os.WriteFile(path, corpus.Bytes(), 0o600); err != nil {
-		return err
-	}
-	_, err := e.Add(ctx, engine.AddRequest{Paths: []string{path}, OnEvent: onEvent})
-	return err
 }

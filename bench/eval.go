@@ -5,10 +5,13 @@ package bench
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,30 +19,15 @@ import (
 	"github.com/gloss/gloss/engine"
 )
 
-// Settings decide an evaluation's results. A run resumes only with the same ones.
-type Settings struct {
-	Questions string `json:"questions"` // the file
-	Strategy  string `json:"strategy"`
-	Effort    string `json:"effort"`
-	Expand    string `json:"expand"`
-	// Retrieval only ranks passages: as Ask does, or as Search does if Mode or
-	// Rerank is set.
-	Retrieval bool   `json:"retrieval"`
-	Mode      string `json:"mode"`
-	Rerank    bool   `json:"rerank"`
-	// OwnContext lets each question see only the documents of its context_ids.
-	OwnContext bool `json:"own_context"`
-	// Engine describes the index and the models.
-	Engine map[string]string `json:"engine"`
-}
-
 // EvalRequest is an evaluation.
 type EvalRequest struct {
 	Settings
-	// Skip and N choose the questions. N of 0 means all the rest.
+	// Options.Parallel is also how many questions are asked at once.
+	Options engine.Options
+	// Skip and N choose the questions, before any Shard. N of 0 means all the rest.
 	Skip, N int
-	// Parallel is how many are asked at once.
-	Parallel int
+	// Timeout, if not 0, is what one question may take.
+	Timeout time.Duration
 	// Dir keeps settings.json and results.jsonl. If it is empty, they are kept in
 	// the user's cache folder until the run is complete.
 	Dir     string
@@ -48,25 +36,38 @@ type EvalRequest struct {
 	OnResult func(r Result, done, total int)
 }
 
-// Eval answers the questions that the run's folder has no result for, and sums
+// evaluation is a request under way.
+type evaluation struct {
+	EvalRequest
+	engine    *engine.Engine
+	questions []dataset.Question
+	documents []engine.Entry // for the oracle
+}
+
+// Eval answers the questions that the run's folder has no answer for, and sums
 // up all that were asked for.
-func Eval(ctx context.Context, e *engine.Engine, req EvalRequest) (*Summary, error) {
-	questions, err := chooseQuestions(req.Questions, req.Skip, req.N)
+func Eval(ctx context.Context, req EvalRequest) (_ *Summary, err error) {
+	v := &evaluation{EvalRequest: req}
+	v.Index = cmp.Or(req.Options.Index, os.Getenv("GLOSS_INDEX"))
+	if v.questions, err = chooseQuestions(req.Questions, req.Skip, req.N); err != nil {
+		return nil, err
+	}
+	done, err := v.open(ctx)
+	if done != nil {
+		defer done()
+	}
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(questions, func(q dataset.Question) bool { return len(q.Context) == 0 }); req.OwnContext && i >= 0 {
-		return nil, fmt.Errorf("%s: question %s has no context_ids, which --own-context needs", req.Questions, questions[i].ID)
-	}
-	if req.Questions, err = filepath.Abs(req.Questions); err != nil {
+	if err := v.describe(ctx); err != nil {
 		return nil, err
 	}
-	log, err := openLog(req.Dir, req.Settings)
+	log, err := openLog(req.Dir, v.Settings)
 	if err != nil {
 		return nil, err
 	}
 	defer log.close()
-	results, err := req.fill(ctx, e, questions, log)
+	results, err := v.fill(ctx, log)
 	if err != nil {
 		return nil, err
 	}
@@ -74,39 +75,62 @@ func Eval(ctx context.Context, e *engine.Engine, req EvalRequest) (*Summary, err
 	return summary, log.finish(summary)
 }
 
-// fill returns a result for each question, and asks those that the log lacks.
-func (req EvalRequest) fill(ctx context.Context, e *engine.Engine, questions []dataset.Question, log *runLog) ([]Result, error) {
-	results, done := make([]Result, len(questions)), 0
-	var mu sync.Mutex // guards done, the log and the listeners
-	listener := req.OnEvent
-	req.OnEvent = func(event engine.Event) {
+// describe completes the settings. It loads the models, so that a missing one ends the run
+// at once, and no question's time includes that.
+func (v *evaluation) describe(ctx context.Context) error {
+	setup, err := v.engine.Setup(ctx, engine.SetupRequest{Load: !v.Retrieval || v.Strategy == "verbal-r3", OnEvent: v.OnEvent})
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(v.Questions)
+	if err != nil {
+		return err
+	}
+	v.Setup, v.QuestionsHash, v.Without = *setup, fmt.Sprintf("%.16x", sha256.Sum256(content)), slices.Compact(slices.Sorted(slices.Values(v.Without)))
+	v.Questions, err = filepath.Abs(v.Questions)
+	return err
+}
+
+// fill returns a result for each of the shard's questions, and asks those that the log
+// lacks or that failed.
+func (v *evaluation) fill(ctx context.Context, log *runLog) (results []Result, _ error) {
+	var mu sync.Mutex // guards results, the log and the listeners
+	listener := v.OnEvent
+	v.OnEvent = func(event engine.Event) {
 		mu.Lock()
 		defer mu.Unlock()
 		listener(event)
 	}
 	var open []int
-	for i, q := range questions {
-		if r, kept := log.results[q.ID]; kept && r.Question == q.Text && slices.Equal(r.Answers, q.Answers) {
-			results[i], done = r, done+1
+	for i, q := range v.questions {
+		if !v.Shard.holds(v.Skip + i) {
+			continue
+		}
+		if r, kept := log.results[q.ID]; kept && r.Error == "" {
+			results = append(results, r)
 		} else {
 			open = append(open, i)
 		}
 	}
+	total := len(results) + len(open)
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(req.Parallel, 1))
+	group.SetLimit(max(v.Options.Parallel, 1))
 	for _, i := range open {
-		group.Go(func() (err error) {
-			if results[i], err = req.evaluate(ctx, e, questions[i]); err != nil {
-				return fmt.Errorf("question %s: %w", questions[i].ID, err)
+		group.Go(func() error {
+			r, err := v.evaluate(ctx, v.questions[i])
+			if err != nil {
+				return err
 			}
+			r.Place, r.Crowded = v.Skip+i+1, v.Options.Parallel > 1
 			mu.Lock()
 			defer mu.Unlock()
-			done++
-			req.OnResult(results[i], done, len(questions))
-			return log.add(results[i])
+			results = append(results, r)
+			v.OnResult(r, len(results), total)
+			return log.add(r)
 		})
 	}
-	return results, group.Wait()
+	err := group.Wait()
+	return results, err
 }
 
 func chooseQuestions(path string, skip, n int) ([]dataset.Question, error) {
@@ -126,14 +150,30 @@ func choose[T any](path string, records []T, skip, n int) ([]T, error) {
 	return records[:min(cmp.Or(n, len(records)), len(records))], nil
 }
 
-func (req EvalRequest) evaluate(ctx context.Context, e *engine.Engine, q dataset.Question) (Result, error) {
-	var scope engine.Scope
-	if req.OwnContext {
-		scope.IDs = q.Context
+// evaluate puts what went wrong with a question in its result. Only the end of ctx is an error.
+func (v *evaluation) evaluate(ctx context.Context, q dataset.Question) (r Result, err error) {
+	limited, cancel := ctx, func() {}
+	if v.Timeout > 0 {
+		limited, cancel = context.WithTimeout(ctx, v.Timeout)
 	}
-	if !req.Retrieval {
-		return answer(ctx, e, engine.AskRequest{Scope: scope, Strategy: req.Strategy, Effort: req.Effort, Expand: req.Expand, OnEvent: req.OnEvent}, q)
+	defer cancel()
+	if v.Retrieval {
+		// Twenty passages, since those of one document count once.
+		r, err = retrieve(limited, v.engine, engine.SearchRequest{
+			Scope: v.scope(q), K: 20, Mode: v.Mode, Rerank: v.Rerank, Expand: v.Expand, Without: v.Without, OnEvent: v.OnEvent,
+			Links: v.Mode == "" && !v.Rerank, Verbal: v.Strategy == "verbal-r3",
+		}, q)
+	} else {
+		req := v.Ask(q.Text)
+		req.Scope, req.OnEvent = v.scope(q), v.OnEvent
+		r, err = answer(limited, v.engine, req, q)
 	}
-	// Twenty passages, since those of one document count once.
-	return retrieve(ctx, e, engine.SearchRequest{Scope: scope, K: 20, Mode: req.Mode, Rerank: req.Rerank, Expand: req.Expand, Links: req.Mode == "" && !req.Rerank, OnEvent: req.OnEvent}, q)
+	if err != nil && limited.Err() != nil {
+		r.Error = fmt.Sprintf("it took more than %v", v.Timeout)
+	} else if r.Answer != nil && len(q.Answers) > 0 {
+		if r.Reward, err = v.engine.Reward(ctx, engine.RewardRequest{Question: q.Text, Note: lastNote(r.Answer), Answer: r.Answer.Guess, GoldenAnswers: q.Answers}); err != nil {
+			v.OnEvent(engine.Event{Notice: fmt.Sprintf("question %s has no reward: %v", q.ID, err)})
+		}
+	}
+	return r, ctx.Err()
 }

@@ -2,13 +2,16 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -69,10 +72,31 @@ func (l *runLog) resume(settings []byte) error {
 	for _, r := range results {
 		l.results[r.ID] = r
 	}
+	os.Remove(filepath.Join(l.dir, "summary.json")) // it marks a run that has ended
 	if l.file, err = os.OpenFile(resultsPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
 		return err
 	}
 	return l.file.Truncate(int64(whole))
+}
+
+// readResults returns each question's latest result in a run's folder.
+func readResults(dir string) (latest []Result, _ error) {
+	path := filepath.Join(dir, "results.jsonl")
+	lines, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("name folders that `gloss eval -o` wrote: %w", err)
+	}
+	results, _, err := parseResults(path, lines)
+	return distinct(results), err
+}
+
+// distinct keeps the last result for each question, in the order of their file.
+func distinct(results []Result) []Result {
+	byID := map[string]Result{}
+	for _, r := range results {
+		byID[r.ID] = r
+	}
+	return slices.SortedFunc(maps.Values(byID), func(a, b Result) int { return cmp.Or(a.Place-b.Place, cmp.Compare(a.ID, b.ID)) })
 }
 
 // parseResults also returns the bytes that are whole lines, since a kill may have left half of one.

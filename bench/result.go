@@ -1,31 +1,34 @@
 package bench
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/match"
 )
 
 // Result is one line of results.jsonl. A score is nil if there is no label for it.
 type Result struct {
-	ID        string         `json:"id"`
-	Question  string         `json:"question"`
-	Answers   []string       `json:"golden_answers"`
-	EM        *float64       `json:"em"`
-	F1        *float64       `json:"f1"`
-	Facts     *float64       `json:"facts_covered,omitempty"`
-	RecallAt5 *float64       `json:"recall_at_5"`
-	NDCGAt10  *float64       `json:"ndcg_at_10"`
-	Seconds   float64        `json:"seconds"`
-	Ranking   []string       `json:"ranking"`
-	Answer    *engine.Answer `json:"answer,omitempty"`
-	// Error says why the question was refused. It counts as wrong.
+	ID string `json:"id"`
+	// Place counts the file's questions from 1.
+	Place     int      `json:"place"`
+	Question  string   `json:"question"`
+	Answers   []string `json:"golden_answers"`
+	EM        *float64 `json:"em"`
+	F1        *float64 `json:"f1"`
+	Facts     *float64 `json:"facts_covered,omitempty"`
+	RecallAt5 *float64 `json:"recall_at_5"`
+	NDCGAt10  *float64 `json:"ndcg_at_10"`
+	Seconds   float64  `json:"seconds"`
+	// Crowded says that others were asked at the same time, so that Seconds mean little.
+	Crowded bool           `json:"crowded,omitempty"`
+	Reward  *engine.Reward `json:"reward,omitempty"`
+	Ranking []string       `json:"ranking"`
+	Answer  *engine.Answer `json:"answer,omitempty"`
+	// Error says why the question failed. It counts as wrong.
 	Error string `json:"error,omitempty"`
 }
 
@@ -36,15 +39,21 @@ func answer(ctx context.Context, e *engine.Engine, req engine.AskRequest, q data
 	a, err := e.Ask(ctx, req)
 	guess := ""
 	var sources []engine.Source
+	if err == nil {
+		guess = a.Guess
+	}
 	if err == nil && len(a.Steps) > 0 {
 		for _, p := range a.Steps[0].Passages {
 			sources = append(sources, p.Source)
 		}
-		guess, sources = a.Guess, append(sources, a.Steps[0].Others...)
+		sources = append(sources, a.Steps[0].Others...)
 	}
-	r, err := newResult(q, sources, started, err)
+	r := newResult(q, sources, started, err)
+	if req.Strategy == "closed-book" {
+		r.RecallAt5, r.NDCGAt10 = nil, nil
+	}
 	if r.Answer = a; len(q.Answers) > 0 {
-		em, f1 := dataset.Score(guess, q.Answers)
+		em, f1 := match.Score(guess, q.Answers)
 		r.EM, r.F1 = &em, &f1
 	}
 	if len(q.Facts) > 0 {
@@ -82,25 +91,33 @@ func retrieve(ctx context.Context, e *engine.Engine, req engine.SearchRequest, q
 			sources = append(sources, hit.Source)
 		}
 	}
-	return newResult(q, sources, started, err)
+	return newResult(q, sources, started, err), err
 }
 
-// newResult scores a ranking. It records an error that is the question's own
-// fault, and returns any other, which would fail the next question too.
-func newResult(q dataset.Question, sources []engine.Source, started time.Time, err error) (Result, error) {
+// newResult scores a ranking.
+func newResult(q dataset.Question, sources []engine.Source, started time.Time, err error) Result {
 	r := Result{ID: q.ID, Question: q.Text, Answers: q.Answers, Seconds: time.Since(started).Seconds()}
-	if errors.Is(err, engine.ErrInvalid) {
-		r.Error, err = err.Error(), nil
+	if err != nil {
+		r.Error = err.Error()
 	}
 	for _, s := range sources {
-		if id := cmp.Or(s.ID, filepath.Base(s.Path)); !slices.Contains(r.Ranking, id) {
+		if id := label(q, s.Path, s.ID, s.Heading); !slices.Contains(r.Ranking, id) {
 			r.Ranking = append(r.Ranking, id)
 		}
 	}
 	if len(q.Relevant) > 0 {
 		r.RecallAt5, r.NDCGAt10 = new(dataset.Recall(r.Ranking, q.Relevant, 5)), new(dataset.NDCG(r.Ranking, q.Relevant, 10))
 	}
-	return r, err
+	return r
+}
+
+func lastNote(a *engine.Answer) string {
+	for _, step := range slices.Backward(a.Steps) {
+		if step.Note != "" {
+			return step.Note
+		}
+	}
+	return ""
 }
 
 func (r Result) right() bool { return r.F1 != nil && *r.F1 >= 0.5 }

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gloss/gloss/engine"
@@ -27,7 +26,10 @@ type Summary struct {
 	FalseRefusals *float64 `json:"false_refusals"`
 	RecallAt5     *float64 `json:"recall_at_5"`
 	NDCGAt10      *float64 `json:"ndcg_at_10"`
-	// Failed counts the questions that were refused as malformed.
+	// EvidenceQuality and Reward are EviNote-RAG's.
+	EvidenceQuality *float64 `json:"evidence_quality"`
+	Reward          *float64 `json:"reward"`
+	// Failed counts the questions that gave an error or timed out.
 	Failed int `json:"failed"`
 
 	Seconds       float64     `json:"seconds_per_answer"`
@@ -46,47 +48,9 @@ type StageMean struct {
 	Written float64  `json:"written"`
 }
 
-// sample collects the values that exist.
-type sample []float64
-
-func (s *sample) add(x *float64) {
-	if x != nil {
-		*s = append(*s, *x)
-	}
-}
-
-func (s *sample) count(yes bool) {
-	if *s = append(*s, 0); yes {
-		(*s)[len(*s)-1] = 1
-	}
-}
-
-func (s sample) mean() *float64 {
-	if len(s) == 0 {
-		return nil
-	}
-	sum := 0.0
-	for _, x := range s {
-		sum += x
-	}
-	return new(sum / float64(len(s)))
-}
-
-// margin is 1.96 standard errors of the mean.
-func (s sample) margin() *float64 {
-	if len(s) < 2 {
-		return nil
-	}
-	mean, squares, n := *s.mean(), 0.0, float64(len(s))
-	for _, x := range s {
-		squares += (x - mean) * (x - mean)
-	}
-	return new(1.96 * math.Sqrt(squares/(n-1)/n))
-}
-
 func summarise(results []Result) *Summary {
 	s, n := &Summary{N: len(results), Stages: []StageMean{}}, float64(len(results))
-	var em, f1, supported, answerable, right, facts, refused, recall, ndcg, flops sample
+	var em, f1, supported, answerable, right, facts, refused, recall, ndcg, flops, quality, reward sample
 	for _, r := range results {
 		em.add(r.EM)
 		f1.add(r.F1)
@@ -107,6 +71,10 @@ func summarise(results []Result) *Summary {
 		if supported.count(r.Answer.Verdict == engine.Supported); r.Answer.Verdict == engine.Supported && r.Facts == nil {
 			right.count(r.right())
 		}
+		if r.Reward != nil {
+			quality.add(&r.Reward.EvidenceQuality)
+			reward.add(&r.Reward.Total)
+		}
 		flops.add(r.Answer.Cost.FLOPs)
 		s.RerankerCalls += float64(r.Answer.Cost.RerankerCalls) / n
 		for _, stage := range r.Answer.Cost.Stages {
@@ -116,6 +84,7 @@ func summarise(results []Result) *Summary {
 	s.EM, s.F1, s.F1Margin, s.FLOPs = em.mean(), f1.mean(), f1.margin(), flops.mean()
 	s.Supported, s.SupportedRight, s.RecallAt5, s.NDCGAt10 = supported.mean(), right.mean(), recall.mean(), ndcg.mean()
 	s.AnswerableSupported, s.FactsCovered, s.FalseRefusals = answerable.mean(), facts.mean(), refused.mean()
+	s.EvidenceQuality, s.Reward = quality.mean(), reward.mean()
 	return s
 }
 

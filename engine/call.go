@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
+	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/step"
-	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
 )
@@ -13,17 +15,18 @@ import (
 // call is one request's share of the engine: its listener, its meter, and the
 // models as the steps see them.
 type call struct {
-	set   *models.Set
-	fits  string // the file of the user's calibrations
-	meter step.Meter
-	draft bool // whether it verifies one
+	set     *models.Set
+	fits    string // the file of the user's calibrations
+	prompts *prompt.Set
+	meter   step.Meter
+	draft   bool // whether it verifies one
 
 	listening sync.Mutex // a model that loads in the background reports too
 	onEvent   func(Event)
 
 	background sync.WaitGroup
-	preloaded  func() error     // waits for the generator
-	generator  *models.Language // once it has been used
+	preloaded  func() error                    // waits for the generator
+	generator  atomic.Pointer[models.Language] // once it has been used
 }
 
 type callKey struct{}
@@ -35,7 +38,7 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 	if e.closing.Err() != nil {
 		return nil, ErrClosed
 	}
-	c := &call{set: e.models, fits: e.fits, onEvent: onEvent}
+	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, onEvent: onEvent}
 	defer c.background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -58,8 +61,8 @@ func (c *call) emit(event Event) {
 }
 
 // run returns the steps' state for a question on a view.
-func (c *call) run(ctx context.Context, view *index.View, question string) *step.Run {
-	return &step.Run{Question: question, View: view, Models: c, Meter: &c.meter, Emit: func(event step.Event) {
+func (c *call) run(ctx context.Context, view step.Corpus, question string) *step.Run {
+	return &step.Run{Question: question, View: view, Models: c, Meter: &c.meter, Prompts: c.prompts, Student: c.set.Adapted(models.Reranker), Emit: func(event step.Event) {
 		out := Event{Stage: event.Stage, Notice: event.Notice, Done: int64(event.Done), Total: int64(event.Total)}
 		if event.Round != nil && c.onEvent != nil {
 			s := stepOf(ctx, view, event.Round)
@@ -81,7 +84,7 @@ func (c *call) preload(ctx context.Context) {
 func (c *call) OneModel() bool { return c.set.OneModel() }
 
 func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error) {
-	defer c.meter.Enter(step.StageLoad)()
+	defer c.meterOf(ctx).Enter(step.StageLoad)()
 	if c.preloaded != nil {
 		if err := c.preloaded(); err != nil {
 			return nil, err
@@ -89,31 +92,36 @@ func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error)
 	}
 	model, err := c.set.Language(ctx, role)
 	if role == models.Generator {
-		c.generator = model
+		c.generator.Store(model)
 	}
 	return model, err
 }
 
 func (c *call) Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error) {
-	loaded := c.meter.Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(step.StageLoad)
 	model, err := c.set.CrossEncoder(ctx, english)
 	if loaded(); err != nil {
 		return nil, err
 	}
 	scores, usage, err := model.Score(ctx, pairs)
-	c.charge(usage)
+	c.charge(ctx, usage)
 	return scores, err
 }
 
 func (c *call) Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error) {
-	loaded := c.meter.Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(step.StageLoad)
 	model, err := c.set.Judge(ctx, english, c.draft)
 	if loaded(); err != nil {
 		return nil, err
 	}
 	results, usage, err := model.Judge(ctx, pairs)
-	c.charge(usage)
+	c.charge(ctx, usage)
 	return results, err
 }
 
-func (c *call) charge(u models.Usage) { c.meter.Charge(lm.Usage{Read: u.Tokens, FLOPs: u.FLOPs}) }
+// meterOf returns the call's meter or, within a fork of its run, the fork's.
+func (c *call) meterOf(ctx context.Context) *step.Meter { return cmp.Or(step.MeterOf(ctx), &c.meter) }
+
+func (c *call) charge(ctx context.Context, u models.Usage) {
+	c.meterOf(ctx).Charge(lm.Usage{Read: u.Tokens, FLOPs: u.FLOPs})
+}

@@ -32,12 +32,12 @@ func (e embedder) Count(ctx context.Context, text string) (tokens, limit int, er
 
 func (e embedder) Embed(ctx context.Context, texts []string, query bool) ([][]float32, error) {
 	c := ctx.Value(callKey{}).(*call)
-	loaded := c.meter.Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(step.StageLoad)
 	model, err := e.set.Embedder(ctx, e.english)
 	if loaded(); err != nil {
 		return nil, err
 	}
 	vectors, usage, err := model.Embed(ctx, texts, query)
-	c.charge(usage)
+	c.charge(ctx, usage)
 	return vectors, err
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"github.com/gloss/gloss/engine/internal/prompt"
+	"github.com/gloss/gloss/engine/internal/retriever"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/models"
 )
@@ -36,6 +38,13 @@ type Options struct {
 	// Those two may also be on an OpenAI-compatible server, as
 	// http://HOST/v1#MODEL; questions and passages are then sent there.
 	Generator, Reranker, Embedder, CrossEncoder, Judge string
+	// These give a local model a LoRA adapter: a PEFT folder or a GGUF file.
+	GeneratorLoRA, RerankerLoRA string
+	// Prompts is a folder of files that replace the built-in prompts of the same names.
+	Prompts string
+	// Retriever is the URL of a Search-R1 retrieval server, which Ask and Search then
+	// use in place of the index. Queries are sent there.
+	Retriever string
 
 	// Threads is by default one for each physical core that the process may use.
 	Threads int
@@ -70,9 +79,11 @@ func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(
 
 // Engine is an index and the models that read it.
 type Engine struct {
-	index  *index.Index
-	models *models.Set
-	fits   string // the file of the user's calibrations
+	index     *index.Index
+	models    *models.Set
+	fits      string // the file of the user's calibrations
+	prompts   *prompt.Set
+	retriever *retriever.Server // or nil
 
 	// Each call holds calls for reading, and ends when closing does.
 	calls   sync.RWMutex
@@ -101,6 +112,16 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{models: set, fits: filepath.Join(set.Dir(), "calibration.json")}
+	if o.Prompts != "" {
+		if e.prompts, err = prompt.Load(o.Prompts); err != nil {
+			return nil, invalid("the prompts: %w", err)
+		}
+	}
+	if o.Retriever != "" {
+		if e.retriever, err = retriever.New(o.Retriever); err != nil {
+			return nil, invalidError{err}
+		}
+	}
 	e.closing, e.close = context.WithCancel(context.Background())
 	if e.index, err = index.Open(o.Index, index.Options{Embedder: english, Multilingual: multilingual}); err != nil {
 		return nil, err
@@ -132,7 +153,8 @@ func openModels(o Options) (set *models.Set, err error) {
 			models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
 			models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,
 		},
-		LibDir: o.LibDir, Device: o.Device, Threads: o.Threads, Parallel: o.Parallel,
+		Adapters: map[models.Role]string{models.Generator: o.GeneratorLoRA, models.Reranker: o.RerankerLoRA},
+		LibDir:   o.LibDir, Device: o.Device, Threads: o.Threads, Parallel: o.Parallel,
 	})
 	if err != nil {
 		return nil, invalidError{err}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/engine/internal/verify"
-	"github.com/gloss/gloss/index"
 )
 
 // Verdict says how a sentence or an answer stands against the sources. Treat one
@@ -82,8 +81,7 @@ type Step struct {
 	// of them were shortlisted, but did not fit in the model's context.
 	Others  []Source `json:"others"`
 	Dropped int      `json:"dropped"`
-	// Note holds the facts that the generator took down, each after the number of
-	// its passage, marked as *key* or -uncertain-.
+	// Note holds the facts that the generator took down, marked as *key* or -uncertain-.
 	Note string `json:"note"`
 }
 
@@ -95,6 +93,8 @@ type Passage struct {
 	Score *float64 `json:"score"`
 	// Annotation says how a kept passage bears on the question.
 	Annotation string `json:"annotation"`
+	// Number is how the notes refer to it. It is 0 if the answer was not written from it.
+	Number int `json:"number"`
 }
 
 // known returns nil for NaN, which JSON cannot hold.
@@ -106,7 +106,7 @@ func known(x float64) *float64 {
 }
 
 // sourceOf returns bytes start to end of a passage's text.
-func sourceOf(ctx context.Context, view *index.View, p *step.Passage, start, end int) Source {
+func sourceOf(ctx context.Context, view step.Corpus, p *step.Passage, start, end int) Source {
 	// An error leaves the source without a place, and stale.
 	found, _ := view.Sources(ctx, p.Passage, p.Start+start, p.Start+end)
 	var all []Source
@@ -119,7 +119,7 @@ func sourceOf(ctx context.Context, view *index.View, p *step.Passage, start, end
 	return all[0]
 }
 
-func sentenceOf(ctx context.Context, view *index.View, s step.Sentence) Sentence {
+func sentenceOf(ctx context.Context, view step.Corpus, s step.Sentence) Sentence {
 	out := Sentence{Text: s.Text, Verdict: Verdict(s.Verdict), Support: known(s.Support), Reason: s.Reason, Checks: s.Checks, Citations: []Citation{}}
 	for _, c := range s.Citations {
 		out.Citations = append(out.Citations, citationOf(ctx, view, c))
@@ -127,14 +127,14 @@ func sentenceOf(ctx context.Context, view *index.View, s step.Sentence) Sentence
 	return out
 }
 
-func citationOf(ctx context.Context, view *index.View, c step.Citation) Citation {
+func citationOf(ctx context.Context, view step.Corpus, c step.Citation) Citation {
 	return Citation{Source: sourceOf(ctx, view, c.Passage, c.Start, c.End), Quote: c.Passage.Text[c.Start:c.End]}
 }
 
-func stepOf(ctx context.Context, view *index.View, round *step.Round) Step {
+func stepOf(ctx context.Context, view step.Corpus, round *step.Round) Step {
 	s := Step{Query: round.Query, Passages: []Passage{}, Others: []Source{}, Dropped: round.Dropped, Note: round.Note}
 	for _, p := range round.Passages {
-		out := Passage{Source: sourceOf(ctx, view, p, 0, len(p.Text)), Text: p.Text, Annotation: p.Annotation}
+		out := Passage{Source: sourceOf(ctx, view, p, 0, len(p.Text)), Text: p.Text, Annotation: p.Annotation, Number: p.Number}
 		if p.Verbal > 0 {
 			out.Score = known(p.Verbal)
 		}

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"reflect"
 	"time"
 
+	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/index"
 )
 
@@ -25,3 +27,14 @@ type Scope struct {
 }
 
 func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope(s)) }
+
+// corpus returns what a question or a search reads.
+func (e *Engine) corpus(s Scope) (step.Corpus, error) {
+	if e.retriever == nil {
+		return e.view(s), nil
+	}
+	if !reflect.ValueOf(s).IsZero() {
+		return nil, invalid("a retrieval server searches all that it has, so it takes no scope")
+	}
+	return e.retriever, nil
+}

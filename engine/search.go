@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/strategy"
 	"github.com/gloss/gloss/index"
 )
 
@@ -25,7 +26,11 @@ type SearchRequest struct {
 	// passages that the best ones name.
 	Links bool
 	// Expand, with Links, is as in an AskRequest, but is "none" by default.
-	Expand  string
+	Expand string
+	// Without, with Links, is as in an AskRequest.
+	Without []string
+	// Verbal ranks as the strategy "verbal-r3" does: its reranker orders the first 15 hits.
+	Verbal  bool
 	OnEvent func(Event)
 }
 
@@ -43,7 +48,7 @@ type Hit struct {
 
 var modes = map[string]index.Mode{"": index.Hybrid, "hybrid": index.Hybrid, "keyword": index.Keyword, "vector": index.Vector}
 
-// Search returns passages. It runs no language model, unless it is asked to Expand.
+// Search returns passages. It runs no language model, unless it is Verbal or asked to Expand.
 func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, error) {
 	mode, ok := modes[req.Mode]
 	if !ok {
@@ -55,8 +60,12 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, 
 	if err := cmp.Or(checkExpansion(req.Expand), checkQuery("query", req.Query)); err != nil {
 		return nil, err
 	}
+	corpus, err := e.corpus(req.Scope)
+	if err != nil {
+		return nil, err
+	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*SearchResult, error) {
-		return search(ctx, c.run(ctx, e.view(req.Scope), req.Query), req, mode)
+		return search(ctx, c.run(ctx, corpus, req.Query), req, mode)
 	})
 }
 
@@ -65,8 +74,16 @@ func search(ctx context.Context, run *step.Run, req SearchRequest, mode index.Mo
 	k := cmp.Or(req.K, 10)
 	var found []*step.Passage
 	switch {
+	case req.Verbal:
+		var round *step.Round
+		if round, err = strategy.Verbally(ctx, run, req.Query); err == nil {
+			found = round.Passages
+		}
+		for _, p := range found {
+			p.Rank = p.Verbal
+		}
 	case req.Links:
-		run.Expand = req.Expand
+		run.Expand, run.Without = req.Expand, req.Without
 		found, err = run.Gather(ctx)
 	case req.Rerank:
 		if found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: max(k, reranked), Mode: mode}); err == nil {

@@ -57,7 +57,7 @@ var (
 
 // frame refuses if there is no text, introduces the quotes that are not evidence, and
 // says how much was not read where that matters.
-func (a *Answer) frame(ambiguous bool) {
+func (a *Answer) frame(empty, ambiguous bool) {
 	w, c, k := inEnglish, a.Coverage, kind.Kind(a.Kind)
 	if text.Chinese(a.Question) {
 		w = inChinese
@@ -66,7 +66,7 @@ func (a *Answer) frame(ambiguous bool) {
 		a.Verdict = NotFound
 	}
 	switch {
-	case c.Passages == 0:
+	case empty:
 		a.Text = w.empty
 	case k == kind.Summary && c.PassagesRead == 0:
 		a.Text = w.unnamed

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"github.com/gloss/gloss/kernels/cpu"
@@ -15,7 +16,9 @@ type Config struct {
 	Profile string
 	// Specs overrides the profile. See Store.Fetch for what a spec may be; a
 	// generator or reranker may also be a server's, as http://HOST/v1#MODEL.
-	Specs    map[Role]string
+	Specs map[Role]string
+	// Adapters gives the generator or the reranker a LoRA: a PEFT folder or a GGUF file.
+	Adapters map[Role]string
 	LibDir   string
 	Device   string
 	Threads  int // 0 means one for each physical core
@@ -55,6 +58,14 @@ func NewSet(c Config) (*Set, error) {
 			}
 		}
 	}
+	for role, path := range c.Adapters {
+		if path != "" && Served(s.Spec(role, true)) {
+			return nil, fmt.Errorf("the %s is on a server, so its adapter must be loaded there", role)
+		}
+		if _, err := s.AdapterFingerprint(role); err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
 }
 
@@ -83,11 +94,14 @@ func (s *Set) DraftJudge(english bool) string {
 	return s.Spec(Judge, english)
 }
 
-// Name is Spec, but for a server's model leaves out the address, which may hold a password.
+// Name is Spec, but for a server's model leaves out the address, which may hold a password,
+// and adds the name of any adapter.
 func (s *Set) Name(role Role, english bool) string {
 	spec := s.Spec(role, english)
 	if served := s.served[spec]; served != nil {
 		return served.Name
+	} else if adapter := s.config.Adapters[role]; adapter != "" {
+		return spec + "+" + filepath.Base(adapter)
 	}
 	return spec
 }
@@ -95,6 +109,26 @@ func (s *Set) Name(role Role, english bool) string {
 // Fingerprint identifies the model that Spec names, without loading it.
 func (s *Set) Fingerprint(role Role, english bool) (string, error) {
 	return s.config.Store.Fingerprint(role, s.Spec(role, english))
+}
+
+// Hash identifies what fills a role, its adapter included. A generator or a reranker is
+// known by its content, and so is fetched. A server's model has no hash.
+func (s *Set) Hash(ctx context.Context, role Role, english bool) (string, error) {
+	spec := s.Spec(role, english)
+	if Served(spec) {
+		return "", nil
+	} else if !role.takesGGUF() {
+		return s.Fingerprint(role, english)
+	}
+	local, err := s.fetch(ctx, role, spec)
+	if err != nil {
+		return "", err
+	}
+	hash, err := sample(local.Path)
+	if adapter, _ := s.AdapterFingerprint(role); adapter != "" {
+		hash += "+" + adapter
+	}
+	return hash, err
 }
 
 // Fetch brings a role's English model into the store, if it belongs there.
@@ -143,10 +177,24 @@ func progressOf(ctx context.Context) func(Progress) {
 	return func(Progress) {}
 }
 
-// load returns the model that spec names, fetching and opening it if nobody
-// has. A failure is not remembered, since its cause may be a cancelled context.
+// load returns the model that spec names, fetching and opening it if nobody has.
 func load[M interface{ Close() error }](ctx context.Context, s *Set, role Role, spec string, open func(Local) (M, error)) (model M, err error) {
-	key := fmt.Sprintf("%T %s", model, spec)
+	return once(ctx, s, fmt.Sprintf("%T %s", model, spec), func() (model M, err error) {
+		local, err := s.fetch(ctx, role, spec)
+		if err != nil {
+			return model, err
+		}
+		progressOf(ctx)(Progress{Model: local.Name, Stage: "loading"})
+		if model, err = open(local); err != nil {
+			return model, fmt.Errorf("the %s %s: %w", role, local.Name, err)
+		}
+		return model, nil
+	})
+}
+
+// once fills a slot if it is empty. A failure is not remembered, since its cause may be a
+// cancelled context.
+func once[M interface{ Close() error }](ctx context.Context, s *Set, key string, open func() (M, error)) (model M, err error) {
 	s.mu.Lock()
 	if s.slots[key] == nil {
 		s.slots[key] = &slot{turn: make(chan struct{}, 1)}
@@ -163,14 +211,8 @@ func load[M interface{ Close() error }](ctx context.Context, s *Set, role Role, 
 	if slot.model != nil {
 		return slot.model.(M), nil
 	}
-	local, err := s.fetch(ctx, role, spec)
-	if err != nil {
-		return model, err
+	if model, err = open(); err == nil {
+		slot.model = model
 	}
-	progressOf(ctx)(Progress{Model: local.Name, Stage: "loading"})
-	if model, err = open(local); err != nil {
-		return model, fmt.Errorf("the %s %s: %w", role, local.Name, err)
-	}
-	slot.model = model
-	return model, nil
+	return model, err
 }

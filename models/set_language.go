@@ -31,8 +31,13 @@ func (l *Language) Close() error {
 // SetLog sends llama.cpp's log, which is the whole process's, to w.
 func SetLog(w io.Writer) { llama.SetLog(w) }
 
-// OneModel reports whether the generator is also the reranker.
+// OneModel reports whether the generator is also the reranker. One with an adapter is so
+// only if no reranker is named.
 func (s *Set) OneModel() bool {
+	return s.config.Adapters[Reranker] == "" && (s.config.Specs[Reranker] == "" || s.config.Adapters[Generator] == "" && s.sameWeights())
+}
+
+func (s *Set) sameWeights() bool {
 	if s.Spec(Reranker, true) == s.Spec(Generator, true) {
 		return true
 	}
@@ -47,6 +52,18 @@ func (s *Set) OneModel() bool {
 // Language returns the generator or the reranker.
 func (s *Set) Language(ctx context.Context, role Role) (*Language, error) {
 	if s.OneModel() {
+		role = Generator
+	}
+	base, err := s.base(ctx, role)
+	if err != nil || s.config.Adapters[role] == "" {
+		return base, err
+	}
+	return once(ctx, s, string(role)+" with its adapter", func() (*Language, error) { return s.adapt(ctx, role, base) })
+}
+
+// base returns a role's model without an adapter.
+func (s *Set) base(ctx context.Context, role Role) (*Language, error) {
+	if s.sameWeights() {
 		role = Generator
 	}
 	if served := s.served[s.Spec(role, true)]; served != nil {

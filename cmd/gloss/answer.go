@@ -57,15 +57,17 @@ func (p *page) checks(a *engine.Answer) {
 
 // explain writes how an answer came about, and what it cost.
 func (p *page) explain(a *engine.Answer) {
-	n := 0 // notes number the passages across rounds
 	for i, step := range a.Steps {
 		p.line("\nRound %d: %s", i+1, step.Query)
 		for _, query := range step.Expansions {
 			p.line("Also searched: %s", query)
 		}
 		for _, passage := range step.Passages {
-			n++
-			p.line("[%d] %s", n, where(passage.Source))
+			if passage.Number > 0 {
+				p.line("[%d] %s", passage.Number, where(passage.Source))
+			} else {
+				p.line("[-] %s", where(passage.Source))
+			}
 			if passage.Score != nil {
 				p.line("    score %.1f of 5  %s", *passage.Score, passage.Annotation)
 			}
@@ -76,6 +78,12 @@ func (p *page) explain(a *engine.Answer) {
 		if step.Note != "" {
 			p.line("Note:\n%s", step.Note)
 		}
+	}
+	if a.Transcript != "" {
+		p.line("\nTranscript:\n%s", a.Transcript)
+	}
+	for _, answer := range slices.Sorted(maps.Keys(a.Votes)) {
+		p.line("%s for “%s”.", plural(a.Votes[answer], "vote"), excerpt(answer, 60))
 	}
 	for _, s := range a.Sentences {
 		if s.Verdict != engine.Supported && s.Verdict != engine.Unchecked {

@@ -37,19 +37,19 @@ func (a *app) askCommand() *cobra.Command {
 	f.BoolVar(&o.explain, "explain", false, "show the annotations, notes, backend and cost")
 	f.BoolVar(&o.each, "each", false, "put the question to every document in scope, and write a row for each to a CSV file")
 	f.StringVarP(&o.output, "output", "o", "", "with --each, the CSV `file` to write or go on with (default answers-HASH.csv)")
-	strategyFlags(command, &o.Strategy, &o.Effort)
-	expandFlag(command, &o.Expand)
+	a.strategyFlags(command, &o.AskRequest, "gloss; or, unchecked, naive, search-r1, verbal-r3 or evinote")
 	scopeFlags(command, &o.Scope)
 	return command
 }
 
-func strategyFlags(command *cobra.Command, strategy, effort *string) {
-	command.Flags().StringVar(strategy, "strategy", "gloss", "gloss, or the unchecked baseline naive")
-	command.Flags().StringVar(effort, "effort", "normal", "fast or normal")
-}
-
-func expandFlag(command *cobra.Command, expand *string) {
-	command.Flags().StringVar(expand, "expand", "auto", "search with further queries: subquestions, fusion, hyde, none, or auto when the evidence is thin")
+func (a *app) strategyFlags(command *cobra.Command, r *engine.AskRequest, strategies string) {
+	f := command.Flags()
+	f.StringVar(&r.Strategy, "strategy", "gloss", strategies)
+	f.StringVar(&r.Effort, "effort", "normal", "fast, normal or deep")
+	f.StringVar(&r.Scaling, "scaling", "guided", "how deep spends its five answers: guided by relevance, merged queries, or a plain vote")
+	f.Uint32Var(&r.Seed, "seed", 0, "decides what deep samples")
+	f.StringVar(&r.Expand, "expand", "auto", "search with further queries: subquestions, fusion, hyde, none, or auto when the evidence is thin")
+	f.StringVar(&a.options.Retriever, "retriever", "", "search the Search-R1 retrieval server at this `URL`, in place of the index")
 }
 
 // checkStrategy refuses an unknown strategy or effort before a long run starts.
@@ -63,6 +63,12 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	}
 	if o.each && o.explain || !o.each && o.output != "" {
 		return usage("-o goes with --each, and --explain does not")
+	}
+	if o.Strategy == "closed-book" || o.Strategy == "oracle" {
+		return usage("the strategy %s is only for `gloss eval`", o.Strategy)
+	}
+	if a.options.Retriever != "" && (o.each || len(o.from.Paths) > 0) {
+		return usage("--from and --each need an index, so they do not go with --retriever")
 	}
 	if len(o.from.Paths) > 0 {
 		if a.options.Index, err = cachedIndex(o.from); err != nil {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,67 +16,79 @@ import (
 
 func (a *app) evalCommand() *cobra.Command {
 	var req bench.EvalRequest
+	var how engine.AskRequest
 	var pairs bool
 	command := &cobra.Command{
-		Use:   "eval QUESTIONS.jsonl",
+		Use:   "eval QUESTIONS",
 		Short: "Score answers to labelled questions, from the index",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-			req.Questions, req.Parallel = args[0], a.options.Parallel
-			if req.N < 0 || req.Skip < 0 {
-				return usage("-n and --skip cannot be negative")
+		RunE: func(command *cobra.Command, args []string) error {
+			req.Questions, req.Options = args[0], a.engineOptions()
+			req.Strategy, req.Effort, req.Scaling, req.Expand, req.Seed = how.Strategy, how.Effort, how.Scaling, how.Expand, how.Seed
+			if req.N < 0 || req.Skip < 0 || req.Timeout < 0 {
+				return usage("-n, --skip and --timeout cannot be negative")
 			} else if pairs {
-				return a.evalPairs(ctx, req)
+				return a.evalPairs(command.Context(), req)
 			}
-			return a.eval(ctx, e, req)
-		}),
+			return a.eval(command.Context(), req)
+		},
 	}
 	f := command.Flags()
 	f.IntVarP(&req.N, "count", "n", 0, "how many questions (default all)")
 	f.IntVar(&req.Skip, "skip", 0, "leave out this many questions at the start")
+	f.Func("shard", "answer only share `I/N` of the questions, for gloss report to merge", func(s string) (err error) {
+		req.Shard, err = bench.ParseShard(s)
+		return err
+	})
 	f.IntVar(&a.options.Parallel, "parallel", 1, "ask this many questions at once: the run is shorter, and each answer slower")
+	f.DurationVar(&req.Timeout, "timeout", 30*time.Minute, "count a question as wrong after this long; 0 is no limit")
 	f.StringVarP(&req.Dir, "output", "o", "", "keep a line for each question in this `folder`, and resume from it")
-	f.BoolVar(&req.Retrieval, "retrieval", false, "score only the ranking of passages that ask would read")
+	f.StringSliceVar(&req.Without, "without", nil, "leave out these `stages`: shortlist, links, prune, expand, rerank, note, judge, rewrite")
+	f.BoolVar(&req.NoReuse, "no-reuse", false, "compute every prompt whole, to measure what the shared cache saves")
+	f.BoolVar(&req.Retrieval, "retrieval", false, "score only the ranking of passages: that of gloss, or of verbal-r3's reranker")
 	f.StringVar(&req.Mode, "mode", "", "with --retrieval, rank as search does: keyword, vector or hybrid")
 	f.BoolVar(&req.Rerank, "rerank", false, "with --retrieval, rank as search --rerank does")
 	f.BoolVar(&req.OwnContext, "own-context", false, "let each question see only the documents of its context_ids")
 	f.BoolVar(&pairs, "verify", false, "score verify on a file of premises, hypotheses and labels")
-	strategyFlags(command, &req.Strategy, &req.Effort)
-	expandFlag(command, &req.Expand)
+	a.strategyFlags(command, &how, "gloss, naive, search-r1, verbal-r3, evinote, closed-book or oracle")
 	return command
 }
 
-func (a *app) eval(ctx context.Context, e *engine.Engine, req bench.EvalRequest) error {
-	switch {
-	case !req.Retrieval && (req.Mode != "" || req.Rerank):
-		return usage("--mode and --rerank go with --retrieval")
+func (a *app) eval(ctx context.Context, req bench.EvalRequest) error {
+	switch searches := req.Mode != "" || req.Rerank; {
+	case searches && (!req.Retrieval || req.Strategy != "gloss"):
+		return usage("--mode and --rerank go with --retrieval, and with no strategy")
 	case !slices.Contains([]string{"", "keyword", "vector", "hybrid"}, req.Mode):
 		return usage("unknown mode %q: use keyword, vector or hybrid", req.Mode)
+	case req.Retrieval && req.Strategy != "gloss" && req.Strategy != "verbal-r3":
+		return usage("--retrieval ranks as gloss or as verbal-r3 does; for plain search, use --mode hybrid")
+	case req.Options.Retriever != "" && (req.OwnContext || req.Strategy == "oracle"):
+		return usage("--own-context and the oracle need an index, so they do not go with --retriever")
 	}
-	if err := (engine.AskRequest{Question: "any", Strategy: req.Strategy, Effort: req.Effort, Expand: req.Expand}).Validate(); err != nil {
+	if err := req.Ask("any").Validate(); err != nil {
 		return err
 	}
-	o := a.options
-	req.Engine = map[string]string{
-		"index": cmp.Or(o.Index, os.Getenv("GLOSS_INDEX")), "profile": o.Profile, "generator": o.Generator, "reranker": o.Reranker,
-		"embedder": o.Embedder, "cross-encoder": o.CrossEncoder, "judge": o.Judge,
-	}
+	var failure string
 	req.OnEvent = a.progress.quietEvent
 	req.OnResult = func(r bench.Result, done, total int) {
+		failure = cmp.Or(failure, r.Error)
 		a.progress.say("%d/%d %s", done, total, resultLine(r))
 	}
-	summary, err := bench.Eval(ctx, e, req)
-	if err != nil {
-		return err
+	summary, err := bench.Eval(ctx, req)
+	if err == nil {
+		err = a.print(summary, func(p *page) { p.summary(summary) })
 	}
-	return a.print(summary, func(p *page) { p.summary(summary) })
+	if err == nil && summary.N > 0 && summary.Failed == summary.N {
+		return fmt.Errorf("every question failed; the first: %s", failure)
+	}
+	return err
 }
 
 func (a *app) evalPairs(ctx context.Context, req bench.EvalRequest) error {
 	if req.Dir != "" || req.Retrieval || req.OwnContext {
 		return usage("--verify takes only -n and --skip")
 	}
-	s, err := bench.EvalPairs(ctx, bench.PairsRequest{Pairs: req.Questions, Skip: req.Skip, N: req.N, Options: a.options, OnEvent: a.progress.event})
+	s, err := bench.EvalPairs(ctx, bench.PairsRequest{Pairs: req.Questions, Skip: req.Skip, N: req.N, Options: req.Options, OnEvent: a.progress.event})
 	if err != nil {
 		return err
 	}
@@ -104,14 +116,18 @@ func (p *page) summary(s *bench.Summary) {
 		{"exact match", s.EM}, {"F1", s.F1}, {"F1, 95% margin", s.F1Margin}, {"supported", s.Supported},
 		{"right when supported", s.SupportedRight}, {"answerable, supported", s.AnswerableSupported},
 		{"facts covered", s.FactsCovered}, {"false refusals", s.FalseRefusals},
-		{"recall@5", s.RecallAt5}, {"nDCG@10", s.NDCGAt10}, {"seconds per answer", &s.Seconds},
+		{"recall@5", s.RecallAt5}, {"nDCG@10", s.NDCGAt10},
+		{"evidence quality", s.EvidenceQuality}, {"total reward", s.Reward}, {"seconds per answer", &s.Seconds},
 	} {
 		if figure.value != nil {
 			rows = append(rows, fmt.Sprintf("%s\t%.3f", figure.name, *figure.value))
 		}
 	}
+	if s.RerankerCalls > 0 {
+		rows = append(rows, fmt.Sprintf("reranker calls\t%.1f", s.RerankerCalls))
+	}
 	if s.Failed > 0 {
-		rows = append(rows, fmt.Sprint("refused as malformed\t", s.Failed))
+		rows = append(rows, fmt.Sprint("failed, and counted wrong\t", s.Failed))
 	}
 	p.table(rows...)
 	if len(s.Stages) > 0 {

@@ -35,6 +35,9 @@ func (a *app) rootCommand() *cobra.Command {
 	f.StringVar(&o.Profile, "profile", "default", "the set of models: default, edge or tiny")
 	f.StringVar(&o.Generator, "generator", "", "the `model` that answers: a catalogue name, a hub name, a path or URL#MODEL")
 	f.StringVar(&o.Reranker, "reranker", "", "a second `model` to score and annotate passages")
+	f.StringVar(&o.GeneratorLoRA, "generator-lora", "", "the generator's adapter: the `path` of a PEFT folder or a GGUF file")
+	f.StringVar(&o.RerankerLoRA, "reranker-lora", "", "the `path` of the reranker's adapter")
+	f.StringVar(&o.Prompts, "prompts", "", "a `folder` of files that replace the built-in prompts")
 	f.StringVar(&o.Embedder, "embedder", "", "the `model` that makes vectors")
 	f.StringVar(&o.CrossEncoder, "cross-encoder", "", "the `model` that orders candidates")
 	f.StringVar(&o.Judge, "judge", "", "the entailment `model` that checks sentences")
@@ -44,17 +47,23 @@ func (a *app) rootCommand() *cobra.Command {
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	f.BoolVar(&a.verbose, "verbose", false, "show the libraries' logs")
 	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
-		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.calibrateCommand(), a.benchCommand(), a.modelsCommand())
+		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.reportCommand(),
+		a.calibrateCommand(), a.distillCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }
 
 func (a *app) open(ctx context.Context) (*engine.Engine, error) {
+	return engine.Open(ctx, a.engineOptions())
+}
+
+// engineOptions also sends the libraries' logs where they belong.
+func (a *app) engineOptions() engine.Options {
 	// bleve reports through package log what it also returns as an error.
 	if log.SetOutput(io.Discard); a.verbose {
 		a.options.Log = a.progress.out
 		log.SetOutput(a.progress.out)
 	}
-	return engine.Open(ctx, a.options)
+	return a.options
 }
 
 // modelConfig returns the models that the global flags choose, for the commands
@@ -65,6 +74,7 @@ func (a *app) modelConfig() (models.Config, error) {
 	return models.Config{
 		Store:   models.Store{Dir: dir, Offline: o.Offline, OnProgress: a.progress.modelEvent},
 		Profile: o.Profile, Device: o.Device, Threads: o.Threads,
+		Adapters: map[models.Role]string{models.Generator: o.GeneratorLoRA, models.Reranker: o.RerankerLoRA},
 		Specs: map[models.Role]string{
 			models.Generator: o.Generator, models.Reranker: o.Reranker, models.Embedder: o.Embedder,
 			models.CrossEncoder: o.CrossEncoder, models.Judge: o.Judge,

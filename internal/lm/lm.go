@@ -7,6 +7,7 @@ package lm
 import (
 	"context"
 	"errors"
+	"regexp"
 )
 
 // Role says who speaks a part of a prompt.
@@ -39,11 +40,19 @@ type Request struct {
 	Stop []string
 	// Max is the most tokens to write.
 	Max int
+	// Temperature above 0 samples the reply, in the same way for the same Seed.
+	Temperature float64
+	Seed        uint32
+	// Tagged says that the LoopTags in the prompt are its own, and must reach the model whole.
+	Tagged bool
 	// Fresh shares nothing with other requests, to measure what sharing saves.
 	Fresh bool
 }
 
-// Reply answers a Request. Writing is greedy.
+// LoopTag matches the tags by which a model drives its own search.
+var LoopTag = regexp.MustCompile(`(?i)<(/?(?:think|search|information|summary|answer))>`)
+
+// Reply answers a Request.
 type Reply struct {
 	Text string
 	// Cut says that Max was reached before the text ended.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gloss/gloss/internal/lm"
 )
@@ -14,14 +15,20 @@ type Model struct {
 	// Script returns the text to write, or the choice to make, given the last
 	// user's turn that holds passages and the open turn that follows it.
 	Script func(user, cue string) string
+	// Odds, if set, gives the probabilities of choices in place of Script.
+	Odds func(user string) []float64
 	// Context is the size of the context; 0 means ample.
 	Context int
 	// Batches records every call to Run.
 	Batches [][]lm.Request
+
+	mu sync.Mutex // held while Run runs
 }
 
 // Run implements lm.Model.
 func (m *Model) Run(ctx context.Context, requests ...lm.Request) ([]lm.Reply, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	m.Batches = append(m.Batches, requests)
 	replies := make([]lm.Reply, len(requests))
 	for i, r := range requests {
@@ -30,7 +37,9 @@ func (m *Model) Run(ctx context.Context, requests ...lm.Request) ([]lm.Reply, er
 		}
 		text := m.Script(r.Prompt[r.Fixed].Text, r.Prompt[len(r.Prompt)-1].Text)
 		replies[i] = lm.Reply{Text: text, Usage: lm.Usage{Read: words(r.Prompt), Written: len(strings.Fields(text))}}
-		if len(r.Choices) > 0 {
+		if len(r.Choices) > 0 && m.Odds != nil {
+			replies[i].Text, replies[i].Probs = "", m.Odds(r.Prompt[r.Fixed].Text)
+		} else if len(r.Choices) > 0 {
 			replies[i].Text, replies[i].Probs = "", make([]float64, len(r.Choices))
 			replies[i].Probs[slices.Index(r.Choices, text)] = 1
 		}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gloss/gloss/kernels/llama/internal/capi"
 	"github.com/gloss/gloss/kernels/llama/internal/sched"
@@ -41,6 +42,8 @@ type Model struct {
 	Cells     int
 	Bytes     int64 // of the weights
 
+	options Options
+	users   *atomic.Int32 // of the weights
 	weights *capi.Model
 	cache   *capi.Context
 	sched   *sched.Scheduler
@@ -54,7 +57,7 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Placement: Placement{CPU: cpu, Threads: o.Threads}}
+	m := &Model{Placement: Placement{CPU: cpu, Threads: o.Threads}, options: o, users: new(atomic.Int32)}
 	gpus, err := place(ctx, path, o, &m.Placement)
 	if err != nil {
 		return nil, err
@@ -62,14 +65,26 @@ func Load(ctx context.Context, path string, o Options) (*Model, error) {
 	if m.weights, err = capi.LoadModel(ctx, path, capi.ModelParams{GPUs: gpus, GPULayers: m.Placement.GPULayers}); err != nil {
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}
-	if err := m.start(o); err != nil {
+	if err := m.start(""); err != nil {
 		m.weights.Free()
 		return nil, fmt.Errorf("loading %s: %w", path, err)
 	}
 	return m, nil
 }
 
-func (m *Model) start(o Options) (err error) {
+// Adapted returns a model that shares m's weights, and has a cache of its own and the LoRA
+// adapter in a GGUF file, if one is named. key must change with the adapter.
+func (m *Model) Adapted(adapter, key string) (*Model, error) {
+	other := &Model{Placement: m.Placement, options: m.options, users: m.users, weights: m.weights}
+	other.options.StateKey += key
+	return other, other.start(adapter)
+}
+
+// Architecture is llama.cpp's name for the model's family.
+func (m *Model) Architecture() string { return m.weights.Meta("general.architecture") }
+
+func (m *Model) start(adapter string) (err error) {
+	o := m.options
 	if !m.weights.PlainDecoder() {
 		return errors.New("recurrent, hybrid and encoder models cannot share a KV cache: use a transformer decoder such as Llama, Qwen or SmolLM")
 	}
@@ -80,6 +95,13 @@ func (m *Model) start(o Options) (err error) {
 	if err != nil {
 		return err
 	}
+	if adapter != "" {
+		if err := m.cache.Adapt(m.weights, adapter); err != nil {
+			m.cache.Free()
+			return err
+		}
+	}
+	m.users.Add(1)
 	limits := sched.Limits{Cells: m.Cells, Sequences: sequences, Batch: min(batchSize, m.Cells)}
 	if !o.NoDrafts {
 		limits.Drafts = draftStep
@@ -94,6 +116,8 @@ func (m *Model) Close() {
 	m.closed.Do(func() {
 		m.sched.Close()
 		m.cache.Free()
-		m.weights.Free()
+		if m.users.Add(-1) == 0 {
+			m.weights.Free()
+		}
 	})
 }

@@ -65,6 +65,20 @@ func TestTextYieldsNoControlToken(t *testing.T) {
 	}
 }
 
+func TestSamplingFollowsTheSeed(t *testing.T) {
+	m := load(t, realtest.Generator(t), options())
+	write := func(seed uint32) string {
+		replies, err := m.Run(t.Context(), llama.Request{Prompt: m.Tokenize("My favourite"), Max: 8, Temperature: 1, Seed: seed, Fresh: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return replies[0].Text
+	}
+	if first, again, other := write(1), write(1), write(2); first != again || first == other {
+		t.Errorf("%q, %q, %q", first, again, other)
+	}
+}
+
 func TestWritingAndChoosing(t *testing.T) {
 	m := load(t, realtest.Generator(t), options())
 	count, capital := m.Tokenize("one, two, three, four,"), m.Tokenize("The capital of France is")

@@ -16,6 +16,9 @@ type Request struct {
 	Stop    []string
 	Max     int
 	Fresh   bool
+
+	Temperature float64
+	Seed        uint32
 }
 
 // Run answers the requests as one batch.

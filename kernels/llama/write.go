@@ -1,6 +1,8 @@
 package llama
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -8,12 +10,12 @@ import (
 	"github.com/gloss/gloss/kernels/llama/internal/sched"
 )
 
-// write returns the job that writes r's reply greedily, and the function that
+// write returns the job that writes r's reply, and the function that
 // gives the reply once the job has run.
 func (m *Model) write(r Request) ([]sched.Job, func() lm.Reply) {
-	reply := lm.Reply{Cut: true}
+	reply, random := lm.Reply{Cut: true}, rand.New(rand.NewPCG(uint64(r.Seed), 0))
 	next := func(logits []float32) (int32, bool) {
-		token := argmax(logits)
+		token := sample(logits, r.Temperature, random)
 		reply.Usage.Written++
 		reply.LogProbs = append(reply.LogProbs, float64(logits[token])-logSumExp(logits))
 		if m.weights.Ends(token) {
@@ -31,6 +33,25 @@ func (m *Model) write(r Request) ([]sched.Job, func() lm.Reply) {
 		reply.Text = strings.ToValidUTF8(reply.Text, "")
 		return reply
 	}
+}
+
+// sample draws a token by the Gumbel-max trick, or at temperature 0 takes the likeliest.
+func sample(logits []float32, temperature float64, random *rand.Rand) int32 {
+	const tail = 5 // tokens this far below the best are mostly quantisation noise
+	best := argmax(logits)
+	if temperature <= 0 {
+		return best
+	}
+	least, top := logits[best]-tail, math.Inf(-1)
+	for i, x := range logits {
+		if x < least {
+			continue
+		}
+		if key := float64(x)/temperature - math.Log(random.ExpFloat64()); key > top {
+			best, top = int32(i), key
+		}
+	}
+	return best
 }
 
 func argmax(logits []float32) int32 {

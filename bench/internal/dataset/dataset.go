@@ -24,10 +24,21 @@ type Question struct {
 	Answers []string
 	// Relevant gives the grade of each document that holds evidence, by its id.
 	Relevant map[string]int
-	// Context lists the ids of the documents that came with the question.
-	Context []string
+	// ByTitle says that Relevant has titles in place of ids.
+	ByTitle bool
+	// Context lists the ids of the documents that came with the question, and Paragraphs
+	// has them if the file does.
+	Context    []string
+	Paragraphs []Paragraph
 	// Facts are what a longer answer needs, each in its wordings separated by |.
 	Facts []string
+}
+
+// Paragraph is a line of a corpus.
+type Paragraph struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
 }
 
 // name is an id or an answer, which files write as a string or a number.
@@ -42,14 +53,26 @@ func (n *name) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(n))
 }
 
-// Read reads a JSONL file of {id, question, golden_answers, supporting_ids}. It
-// also reads BEIR's queries.jsonl, and keeps the queries in qrels/test.tsv.
+// Read reads a JSONL file of {id, question, golden_answers, supporting_ids}, as FlashRAG's
+// are; BEIR's queries.jsonl, of which it keeps the queries in qrels/test.tsv; or an official
+// file of HotpotQA or SQuAD.
 func Read(path string) ([]Question, error) {
 	content, err := text.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var questions []Question
+	read := readLines
+	if official.MatchString(content) {
+		read = readOfficial
+	}
+	questions, err := read(path, content)
+	if err == nil && len(questions) == 0 {
+		return nil, fmt.Errorf("%s holds no questions", path)
+	}
+	return questions, err
+}
+
+func readLines(path, content string) (questions []Question, _ error) {
 	lineOf, n, beir := map[string]int{}, 0, false
 	for line := range strings.Lines(content) {
 		if n++; strings.TrimSpace(line) == "" {
@@ -62,6 +85,7 @@ func Read(path string) ([]Question, error) {
 			Supporting         []name `json:"supporting_ids"`
 			Context            []name `json:"context_ids"`
 			Facts              []string
+			Metadata           json.RawMessage
 		}
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
 			return nil, fmt.Errorf("%s, line %d: expected one JSON object with question and golden_answers: %w", path, n, err)
@@ -83,18 +107,22 @@ func Read(path string) ([]Question, error) {
 		for _, id := range record.Supporting {
 			q.Relevant[string(id)] = 1
 		}
+		// Each of FlashRAG's sets has metadata of its own shape. The multi-hop ones have this.
+		var metadata struct {
+			Facts struct{ Title []string } `json:"supporting_facts"`
+		}
+		if json.Unmarshal(record.Metadata, &metadata) == nil && record.Supporting == nil {
+			for _, title := range metadata.Facts.Title {
+				q.Relevant[title], q.ByTitle = 1, true
+			}
+		}
 		for _, id := range record.Context {
 			q.Context = append(q.Context, string(id))
 		}
 		questions = append(questions, q)
 	}
 	if beir {
-		if questions, err = judged(questions, filepath.Join(filepath.Dir(path), "qrels", "test.tsv")); err != nil {
-			return nil, err
-		}
-	}
-	if len(questions) == 0 {
-		return nil, fmt.Errorf("%s holds no questions", path)
+		return judged(questions, filepath.Join(filepath.Dir(path), "qrels", "test.tsv"))
 	}
 	return questions, nil
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -8,25 +9,6 @@ import (
 	"strings"
 	"testing"
 )
-
-func TestScore(t *testing.T) {
-	for _, c := range []struct {
-		guess, answers string
-		em, f1         float64
-	}{
-		{"The U.S. Navy!", "us navy", 1, 1},
-		{"red red wine", "beer|red wine list", 0, 2.0 / 3},
-		{"yes it is", "yes", 0, 0},
-		{"no", "no way", 0, 0},
-		{"1990–91", "199091", 0, 0}, // only ASCII punctuation goes
-		{"铁观音茶。", "铁观音", 0, 6.0 / 7},
-		{"", "the", 0, 0},
-	} {
-		if em, f1 := Score(c.guess, strings.Split(c.answers, "|")); em != c.em || math.Abs(f1-c.f1) > 1e-9 {
-			t.Errorf("%q against %q: %v, %v", c.guess, c.answers, em, f1)
-		}
-	}
-}
 
 func TestRankingScores(t *testing.T) {
 	ranking, relevant := []string{"x", "a", "y", "b"}, map[string]int{"a": 1, "b": 2}
@@ -49,14 +31,14 @@ func write(t *testing.T, path, content string) string {
 func TestRead(t *testing.T) {
 	dir := t.TempDir()
 	got, err := Read(write(t, dir+"/q.jsonl", "\ufeff"+`{"id": 7, "question": "When?", "golden_answers": [1974], "supporting_ids": ["p"]}`+"\r\n\r\n"+`{"question": "Who?"}`))
-	want := []Question{{"7", "When?", []string{"1974"}, map[string]int{"p": 1}, nil, nil}, {"3", "Who?", nil, map[string]int{}, nil, nil}}
+	want := []Question{{ID: "7", Text: "When?", Answers: []string{"1974"}, Relevant: map[string]int{"p": 1}}, {ID: "3", Text: "Who?", Relevant: map[string]int{}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
 
 	write(t, dir+"/qrels/test.tsv", "query-id\tcorpus-id\tscore\n2\td\t1\n")
 	got, err = Read(write(t, dir+"/queries.jsonl", `{"_id": "1", "text": "a"}`+"\n"+`{"_id": "2", "text": "b"}`))
-	if want := []Question{{"2", "b", nil, map[string]int{"d": 1}, nil, nil}}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := []Question{{ID: "2", Text: "b", Relevant: map[string]int{"d": 1}}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("BEIR: %+v, %v", got, err)
 	}
 
@@ -64,6 +46,29 @@ func TestRead(t *testing.T) {
 	for content, want := range map[string]string{good + "{": "line 2", good + "{}": "line 2", good + good: "also on line 1", "": "no questions", "caf\xe9": "UTF-8"} {
 		if _, err := Read(write(t, dir+"/bad.jsonl", content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", content, err)
+		}
+	}
+}
+
+func TestReadOtherBenchmarksFiles(t *testing.T) {
+	const hotpot = `{"_id": "h", "question": "Who?", "answer": "Ida", "supporting_facts": [["T", 1]], "context": [["T", ["One.", " Two."]]]}`
+	const squad = `{"version": "v2.0", "data": [{"title": "A_B", "paragraphs": [{"context": "Text.", "qas": [
+		{"id": "s", "question": "Who?", "answers": [{"text": "Ida"}, {"text": "Ida"}]},
+		{"id": "t", "question": "Why?", "answers": [], "is_impossible": true, "plausible_answers": [{"text": "x"}]}]}]}]}`
+	for content, want := range map[string]string{
+		"[" + hotpot + "]": "[{h Who? [Ida] map[T:1] true [T] [{T T One. Two.}] []}]",
+		squad:              "[{s Who? [Ida] map[A B:1] true [s] [{s A B Text.}] []} {t Why? [] map[A B:1] true [s] [{s A B Text.}] []}]",
+		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": {"title": ["T"], "sent_id": [0]}}}`: "[{dev_0 Who? [Ida] map[T:1] true [] [] []}]",
+		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": 3}}`:                                "[{dev_0 Who? [Ida] map[] false [] [] []}]",
+
+		"[" + hotpot + ",\n" + hotpot + "]":     "line 2: the record",
+		"[" + hotpot + ",\n\n{\"_id\": \"x\"}]": "line 3: expected HotpotQA",
+		"[" + hotpot + ",\n{,}\n]":              "line 2: invalid",
+		squad[:len(squad)-9]:                    "line 3: unexpected end",
+		"[]":                                    "no questions",
+	} {
+		if got, err := Read(write(t, t.TempDir()+"/dev.json", content)); !strings.Contains(fmt.Sprint(got, err), want) {
+			t.Errorf("%s:\n%v, %v", content, got, err)
 		}
 	}
 }

@@ -10,20 +10,12 @@
 package prompt
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
-	"regexp"
 	"strings"
-	"sync"
-	"text/template"
 
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
 )
-
-//go:embed files
-var files embed.FS
 
 // Passage is a passage as a prompt shows it.
 type Passage struct {
@@ -31,6 +23,13 @@ type Passage struct {
 	Label, Text string
 	Score       int
 	Annotation  string
+}
+
+// Turn is what a model wrote in one turn of a tag loop, and what it got back.
+type Turn struct {
+	Written  string
+	Searched bool // or else the turn held no valid action
+	Passages []Passage
 }
 
 // Data is what the templates may use. Put users' text through the template
@@ -47,53 +46,23 @@ type Data struct {
 	Notes, Values, Answer, Short string
 	// Winner is the side of a comparison that the program chose by its Values.
 	Winner string
-}
-
-type turn struct {
-	role  lm.Role
-	cue   string
-	text  *template.Template
-	fixed bool
-}
-
-var (
-	turnLine  = regexp.MustCompile(`(?m)^@(system|user|assistant)(?: (\w+))?\n`)
-	functions = template.FuncMap{"line": func(s string) string { return strings.Join(strings.Fields(s), " ") }}
-)
-
-var conversations = sync.OnceValue(func() map[string][]turn {
-	all := map[string][]turn{}
-	entries, _ := fs.ReadDir(files, "files")
-	for _, entry := range entries {
-		source, _ := files.ReadFile("files/" + entry.Name())
-		all[strings.TrimSuffix(entry.Name(), ".txt")] = parse(entry.Name(), string(source))
-	}
-	return all
-})
-
-func parse(name, source string) (turns []turn) {
-	bodies := turnLine.Split(source, -1)[1:]
-	for i, head := range turnLine.FindAllStringSubmatch(source, -1) {
-		body := strings.TrimSuffix(bodies[i], "\n")
-		turns = append(turns, turn{
-			role: lm.Role(head[1]), cue: head[2], fixed: head[2] == "" && !strings.Contains(body, "{{"),
-			text: template.Must(template.New(name).Funcs(functions).Parse(body)),
-		})
-	}
-	return turns
+	Turns  []Turn
 }
 
 // Request returns a request whose prompt is the named conversation, up to and
-// including a cue. It panics if a built-in template is wrong.
-func Request(name, cue string, data Data) lm.Request {
-	turns := conversations()[name]
-	if zh := conversations()[name+".zh"]; zh != nil && text.Chinese(data.Question) {
+// including a cue.
+func (s *Set) Request(name, cue string, data Data) (lm.Request, error) {
+	turns := s.conversation(name)
+	if zh := s.conversation(name + ".zh"); zh != nil && text.Chinese(data.Question) {
 		turns = zh
 	}
 	if language := text.Language(data.Question); language != "English" {
 		data.Language = language
 	}
-	var r lm.Request
+	return render(name, turns, cue, data)
+}
+
+func render(name string, turns []turn, cue string, data Data) (r lm.Request, _ error) {
 	found := false
 	for _, t := range turns {
 		if t.cue != "" && t.cue != cue {
@@ -101,7 +70,7 @@ func Request(name, cue string, data Data) lm.Request {
 		}
 		var b strings.Builder
 		if err := t.text.Execute(&b, data); err != nil {
-			panic(err)
+			return r, err
 		}
 		if t.fixed && r.Fixed == len(r.Prompt) {
 			r.Fixed++
@@ -109,7 +78,7 @@ func Request(name, cue string, data Data) lm.Request {
 		r.Prompt, found = append(r.Prompt, lm.Part{Role: t.role, Text: b.String()}), t.cue == cue
 	}
 	if !found {
-		panic(fmt.Sprintf("prompt %s does not end with the cue %s", name, cue))
+		return r, fmt.Errorf("the prompt %s needs a turn named %s, such as \"@assistant %[2]s\", after its unnamed turns", name, cue)
 	}
-	return r
+	return r, nil
 }

@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
@@ -73,7 +72,7 @@ func (g *Reading) shorten(ctx context.Context, prose lm.Reply) (lm.Reply, error)
 	if m := yesOrNo.FindStringSubmatch(prose.Text); m != nil {
 		return lm.Reply{Text: strings.ToLower(m[1] + m[2]), LogProbs: prose.LogProbs}, nil
 	}
-	short, err := g.line(ctx, prompt.Request("short", "short", g.data), shortTokens)
+	short, err := g.line(ctx, g.prompt("short", "short", g.data), shortTokens)
 	if spans := text.Sentences(prose.Text); short.Cut && len(spans) > 0 {
 		short.Text = prose.Text[:spans[0].End] // no few words will do
 	}
@@ -134,6 +133,6 @@ func bare(short string) string {
 // Rewrite has the generator write a query for what its note lacks.
 func (g *Reading) Rewrite(ctx context.Context) (string, error) {
 	defer g.begin(StageRewrite)()
-	query, err := g.writeLine(ctx, "search", shortTokens)
+	query, err := g.line(ctx, g.varied(g.request("search")), shortTokens)
 	return query.Text, err
 }

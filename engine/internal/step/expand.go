@@ -44,7 +44,7 @@ func (r *Run) Gather(ctx context.Context) ([]*Passage, error) {
 	if method == ExpandAuto {
 		method = r.chooseExpansion(ranked)
 	}
-	if method == ExpandNone || method == "" {
+	if method == ExpandNone || method == "" || r.Skips(StageExpand) {
 		return ranked, nil
 	}
 	if r.Queries, err = r.writeQueries(ctx, method); err != nil {
@@ -82,7 +82,7 @@ func (r *Run) chooseExpansion(ranked []*Passage) string {
 
 func (r *Run) writeQueries(ctx context.Context, method string) (queries []string, _ error) {
 	defer r.begin(StageExpand)()
-	request := prompt.Request(method, "queries", prompt.Data{Question: r.Question})
+	request := r.prompt(method, "queries", prompt.Data{Question: r.Question})
 	request.Max, request.Stop = queryTokens, []string{"\n\n"}
 	replies, err := r.generate(ctx, models.Generator, request)
 	if err != nil {

@@ -36,6 +36,18 @@ type Outcome struct {
 	Asides    []Aside
 	// Fit weighed the sentences' checks, if a generator's were among them.
 	Fit *calibration.Fit
+	// Transcript is the generator's whole turn in a tag loop.
+	Transcript string
+	// Votes counts each answer of a run that branched.
+	Votes map[string]int
+}
+
+// Unchecked is the outcome that no judge has seen, or with no guess that of no answer.
+func Unchecked(guess, sentence string) Outcome {
+	if guess == "" {
+		return Outcome{}
+	}
+	return Outcome{Guess: guess, Sentences: []Sentence{{Text: sentence, Verdict: verify.Unchecked, Support: math.NaN()}}}
 }
 
 // Best returns the sentence that stands best: the one with the most support
@@ -63,6 +75,9 @@ func (o Outcome) Best() Sentence {
 func (g *Reading) Judge(ctx context.Context, draft Draft) (Outcome, error) {
 	if draft.Prose == "" {
 		return Outcome{}, nil
+	}
+	if g.Skips(StageJudge) {
+		return Unchecked(draft.Short, draft.Prose), nil
 	}
 	defer g.begin(StageJudge)()
 	request := g.request("check")

@@ -27,13 +27,17 @@ type Meter struct {
 
 // Enter makes a stage the current one until the returned function is called.
 func (m *Meter) Enter(name string) (leave func()) {
+	outer := m.current
+	m.change(m.stage(name))
+	return func() { m.change(outer) }
+}
+
+func (m *Meter) stage(name string) *Stage {
 	i := slices.IndexFunc(m.Stages, func(s *Stage) bool { return s.Name == name })
 	if i < 0 {
 		i, m.Stages = len(m.Stages), append(m.Stages, &Stage{Name: name})
 	}
-	outer := m.current
-	m.change(m.Stages[i])
-	return func() { m.change(outer) }
+	return m.Stages[i]
 }
 
 func (m *Meter) change(to *Stage) {
@@ -48,5 +52,22 @@ func (m *Meter) change(to *Stage) {
 func (m *Meter) Charge(u lm.Usage) {
 	if m.current != nil {
 		m.current.Add(u)
+	}
+}
+
+// absorb adds meters that ran side by side, and shares the elapsed time among their stages.
+func (m *Meter) absorb(meters []*Meter, elapsed time.Duration) {
+	var stages []*Stage
+	var total time.Duration
+	for _, other := range meters {
+		stages, m.RerankerCalls = append(stages, other.Stages...), m.RerankerCalls+other.RerankerCalls
+	}
+	for _, s := range stages {
+		total += s.Time
+	}
+	for _, s := range stages {
+		own := m.stage(s.Name)
+		own.Add(s.Usage)
+		own.Time += time.Duration(float64(elapsed) * float64(s.Time) / float64(max(total, 1)))
 	}
 }

@@ -19,12 +19,8 @@ const (
 // that there are. Those still to be written share its steps, and so are nearly free.
 func (g *Reading) Note(ctx context.Context) error {
 	defer g.begin(StageNote)()
-	for i, p := range g.passages {
-		if p.Annotation != "" {
-			g.data.Kept = append(g.data.Kept, p.shown(i+1))
-		}
-	}
-	request := g.request("notes")
+	g.showAnnotations()
+	request := g.varied(g.request("notes"))
 	request.Max, request.Stop = noteTokens, []string{"\nAnswer", "\nCompare", "\n\n", "\nSearch", "\nShort"}
 	others, annotate := annotations(g.passages, g.forks)
 	replies, err := g.generate(ctx, models.Generator, append([]lm.Request{request}, others...)...)

@@ -33,7 +33,7 @@ var (
 // those that bear most on the query or name another of the passages, and every
 // step, warning and exception. The judge still sees the whole text.
 func (r *Run) Prune(ctx context.Context, query string, passages []*Passage) error {
-	if howTo.MatchString(r.Question) || r.Kind == kind.Explanation {
+	if howTo.MatchString(r.Question) || r.Kind == kind.Explanation || r.Skips(StageShortlist, Pruning) {
 		return nil
 	}
 	defer r.Meter.Enter(StageShortlist)()

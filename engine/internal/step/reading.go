@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -14,9 +15,10 @@ import (
 
 // The conversations that a Reading can hold.
 const (
-	Noted  = "noted"  // scores, annotations and a note come before the answer
-	Direct = "direct" // the answer comes at once
-	Naive  = "naive"  // one prompt, and only the short answer
+	Noted      = "noted"       // scores, annotations and a note come before the answer
+	Direct     = "direct"      // the answer comes at once
+	Naive      = "naive"       // one prompt, and only the short answer
+	ClosedBook = "closed-book" // Naive with no passages
 )
 
 // lastCues gives each conversation's longest cue, and the most tokens that are
@@ -25,9 +27,10 @@ var lastCues = map[string]struct {
 	cue     string
 	written int
 }{
-	Noted:  {"check", 2*keptPassages*(annotationTokens+16) + noteTokens + 2*proseTokens},
-	Direct: {"check", 2 * proseTokens},
-	Naive:  {"answer", shortTokens},
+	Noted:      {"check", 2*keptPassages*(annotationTokens+16) + noteTokens + 2*proseTokens},
+	Direct:     {"check", 2 * proseTokens},
+	Naive:      {"answer", shortTokens},
+	ClosedBook: {"answer", shortTokens},
 }
 
 // Reading is one prompt with a round's passages in it. Scores, annotations, the
@@ -62,7 +65,7 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 	for {
 		g.data = prompt.Data{Question: r.Question, Passages: numbered(g.passages), Explain: r.Kind == kind.Explanation}
 		room, err := model.Room(g.request(last.cue).Prompt)
-		if err != nil {
+		if err = cmp.Or(r.badPrompt, err); err != nil {
 			return nil, err
 		}
 		if room >= last.written {
@@ -70,7 +73,7 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 		}
 		if len(g.passages) > 1 {
 			g.dropWorst()
-		} else if len(g.passages) == 1 && g.passages[0].narrow() {
+		} else if len(g.passages) == 1 && !r.forked && g.passages[0].narrow() {
 			r.Emit(Event{Notice: "the text around the best passage did not fit in the model's context and was left out"})
 		} else {
 			return nil, fmt.Errorf("%w: with one passage it is %d tokens over; ask a shorter question", lm.ErrTooLong, last.written-room)
@@ -79,7 +82,17 @@ func (r *Run) Read(ctx context.Context, name string, round *Round, passages []*P
 	if round.Dropped > 0 {
 		r.Emit(Event{Notice: fmt.Sprintf("%d of %d passages did not fit in the model's context and were left out", round.Dropped, len(passages))})
 	}
+	if !r.forked {
+		Number(g.passages)
+	}
 	return g, nil
+}
+
+// Number numbers passages as a prompt does.
+func Number(passages []*Passage) {
+	for i, p := range passages {
+		p.Number = i + 1
+	}
 }
 
 func (g *Reading) dropWorst() {
@@ -115,7 +128,7 @@ func (p *Passage) shown(n int) prompt.Passage {
 	return prompt.Passage{N: n, Label: p.Label(), Text: p.Shown, Score: int(math.Round(p.Verbal)), Annotation: p.Annotation}
 }
 
-func (g *Reading) request(cue string) lm.Request { return prompt.Request(g.name, cue, g.data) }
+func (g *Reading) request(cue string) lm.Request { return g.prompt(g.name, cue, g.data) }
 
 // writeLine has the generator carry on from a cue to the end of the line.
 func (g *Reading) writeLine(ctx context.Context, cue string, tokens int) (lm.Reply, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/internal/lm"
@@ -23,7 +22,7 @@ type forks func(i int, cue string) lm.Request
 func (g *Reading) forks(i int, cue string) lm.Request {
 	data := g.data
 	data.Passage = g.passages[i].shown(i + 1)
-	return prompt.Request(g.name, cue, data)
+	return g.prompt(g.name, cue, data)
 }
 
 // Rerank is the joint form of verbal reranking: the generator scores passages
@@ -34,16 +33,40 @@ func (g *Reading) Rerank(ctx context.Context) error {
 }
 
 // RerankPointwise has the reranker read each passage alone, after the round's
-// query, score it and, if it is kept, annotate it.
+// query, score it and, if it is kept, annotate it. A trained reranker comments first, as it was taught.
 func (r *Run) RerankPointwise(ctx context.Context, round *Round) error {
+	if r.Student || r.Prompts.Has(verbalPrompt) {
+		return r.RerankVerbally(ctx, round)
+	}
 	defer r.begin(StageRerank)()
 	fork := func(i int, cue string) lm.Request {
-		return prompt.Request("pointwise", cue, prompt.Data{Question: round.Query, Passage: round.Passages[i].shown(1)})
+		return r.prompt("pointwise", cue, prompt.Data{Question: round.Query, Passage: round.Passages[i].shown(1)})
 	}
 	if err := r.score(ctx, round, round.Passages, fork); err != nil {
 		return err
 	}
-	requests, annotate := annotations(round.Passages, fork)
+	round.Passages = byRelevance(round.Passages)
+	return r.annotateKept(ctx, round, round.Passages, fork)
+}
+
+// Annotate writes the annotations where there is no Note to write them beside.
+func (g *Reading) Annotate(ctx context.Context) error {
+	defer g.begin(StageRerank)()
+	err := g.annotateKept(ctx, g.Round, g.passages, g.forks)
+	g.showAnnotations()
+	return err
+}
+
+func (g *Reading) showAnnotations() {
+	for i, p := range g.passages {
+		if p.Annotation != "" {
+			g.data.Kept = append(g.data.Kept, p.shown(i+1))
+		}
+	}
+}
+
+func (r *Run) annotateKept(ctx context.Context, round *Round, passages []*Passage, fork forks) error {
+	requests, annotate := annotations(passages, fork)
 	replies, err := r.generate(ctx, models.Reranker, requests...)
 	annotate(replies)
 	r.Emit(Event{Stage: StageRerank, Round: round})
@@ -58,7 +81,7 @@ func (r *Run) score(ctx context.Context, round *Round, passages []*Passage, fork
 	for i, p := range passages {
 		if p.Verbal == 0 {
 			request := fork(i, "score")
-			request.Choices = []string{"1", "2", "3", "4", "5"}
+			request.Choices = digits
 			scored, requests = append(scored, p), append(requests, request)
 		}
 	}
@@ -83,7 +106,7 @@ func (r *Run) score(ctx context.Context, round *Round, passages []*Passage, fork
 func annotations(passages []*Passage, fork forks) (requests []lm.Request, annotate func([]lm.Reply)) {
 	var waiting []*Passage
 	for i, p := range passages {
-		if p.Kept && p.Annotation == "" {
+		if p.Kept && !p.annotated {
 			request := fork(i, "annotation")
 			request.Max, request.Stop = annotationTokens, []string{"\n"}
 			waiting, requests = append(waiting, p), append(requests, request)
@@ -91,9 +114,7 @@ func annotations(passages []*Passage, fork forks) (requests []lm.Request, annota
 	}
 	return requests, func(replies []lm.Reply) {
 		for i, reply := range replies {
-			if waiting[i].Annotation = strings.TrimSpace(reply.Text); reply.Cut {
-				waiting[i].Annotation += "…"
-			}
+			waiting[i].annotate(reply)
 		}
 	}
 }
@@ -102,9 +123,13 @@ func annotations(passages []*Passage, fork forks) (requests []lm.Request, annota
 // supporting passages from the rest better than either does alone.
 func (p *Passage) relevance() float64 { return p.Verbal + p.Rank/3 }
 
+func byRelevance(passages []*Passage) []*Passage {
+	return slices.SortedStableFunc(slices.Values(passages), func(a, b *Passage) int { return cmp.Compare(b.relevance(), a.relevance()) })
+}
+
 // keep marks the two most relevant passages, and the next if it is close.
 func keep(passages []*Passage) {
-	order := slices.SortedStableFunc(slices.Values(passages), func(a, b *Passage) int { return cmp.Compare(b.relevance(), a.relevance()) })
+	order := byRelevance(passages)
 	for i, p := range order[:min(len(order), keptPassages)] {
 		p.Kept = i < 2 || p.relevance() > order[1].relevance()-1
 	}

@@ -6,9 +6,11 @@ package step
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/gloss/gloss/engine/internal/calibration"
 	"github.com/gloss/gloss/engine/internal/kind"
+	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
@@ -28,15 +30,34 @@ type Models interface {
 	Calibration(english bool) (calibration.Fit, error)
 }
 
+// Corpus is where passages come from: an index's View, which documents these methods, or
+// a retrieval server.
+type Corpus interface {
+	Search(context.Context, index.Query) ([]index.Hit, error)
+	Named(ctx context.Context, text string) ([]index.Passage, error)
+	Around(ctx context.Context, p index.Passage, reach int) (before, after []index.Passage, err error)
+	Widen(ctx context.Context, p index.Passage, start, end int) (index.Passage, error)
+	PassagesOf(ctx context.Context, document int64) ([]index.Passage, error)
+	List(context.Context) ([]index.Entry, error)
+	Sources(ctx context.Context, p index.Passage, start, end int) ([]index.Source, error)
+}
+
 // Run is the state of one question. Its methods are the steps, and one
 // goroutine calls them.
 type Run struct {
 	Question string
 	Kind     kind.Kind
-	View     *index.View
+	View     Corpus
 	Models   Models
 	Meter    *Meter
 	Emit     func(Event)
+	Prompts  *prompt.Set
+	// Student says that the reranker was trained on what Distill writes.
+	Student bool
+	// Without lists the Optional stages that are left out.
+	Without []string
+	// Seed decides what is sampled.
+	Seed uint32
 	// Fresh turns the sharing of the KV cache off, to measure what it saves.
 	Fresh bool
 	// Expand is one of the Expansions, and Queries are what it wrote.
@@ -50,7 +71,11 @@ type Run struct {
 	Ambiguous  bool
 	Asides     []Aside
 
-	titles map[int64]string // that stand in for some documents' own
+	titles      map[int64]string // that stand in for some documents' own
+	badPrompt   error            // the first that could not be rendered
+	forks       uint32           // made so far
+	forked      bool
+	temperature float64
 }
 
 func (r *Run) passageOf(p index.Passage) *Passage {
@@ -78,10 +103,13 @@ type Passage struct {
 	Verbal     float64
 	Annotation string
 	Kept       bool
+	// Number is how a note refers to it, or 0.
+	Number int
 
-	named bool           // by the query
-	found *index.Passage // as the index gave it, if it has been widened
-	added int            // passages that it took in then
+	annotated bool
+	named     bool           // by the query
+	found     *index.Passage // as the index gave it, if it has been widened
+	added     int            // passages that it took in then
 }
 
 // Coverage counts the index's passages and documents that were put before the generator.
@@ -117,6 +145,27 @@ const (
 	StageRewrite   = "rewrite"
 )
 
+// Parts of StageShortlist.
+const (
+	Links   = "links"
+	Pruning = "prune"
+)
+
+// Optional lists what a run can do Without.
+var Optional = []string{StageShortlist, Links, Pruning, StageExpand, StageRerank, StageNote, StageJudge, StageRewrite}
+
+// Skips reports whether the run does without any of some stages.
+func (r *Run) Skips(stages ...string) bool {
+	return slices.ContainsFunc(stages, func(stage string) bool { return slices.Contains(r.Without, stage) })
+}
+
+// prompt renders a request. If a user's template fails, so does the next generate.
+func (r *Run) prompt(name, cue string, data prompt.Data) lm.Request {
+	request, err := r.Prompts.Request(name, cue, data)
+	r.badPrompt = cmp.Or(r.badPrompt, err)
+	return request
+}
+
 // begin announces a stage and times it until the returned function is called.
 func (r *Run) begin(stage string) (end func()) {
 	r.Emit(Event{Stage: stage})
@@ -126,7 +175,7 @@ func (r *Run) begin(stage string) (end func()) {
 // generate runs requests on a role's model and charges the current stage.
 func (r *Run) generate(ctx context.Context, role models.Role, requests ...lm.Request) ([]lm.Reply, error) {
 	model, err := r.Models.Language(ctx, role)
-	if err != nil {
+	if err = cmp.Or(r.badPrompt, err); err != nil {
 		return nil, err
 	}
 	for i := range requests {

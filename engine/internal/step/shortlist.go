@@ -25,6 +25,11 @@ func (r *Run) Shortlist(ctx context.Context, query string) ([]*Passage, error) {
 	if err != nil || len(pool) == 0 {
 		return nil, err
 	}
+	if r.Skips(StageShortlist) {
+		return pool, nil
+	} else if r.Skips(Links) {
+		return pool, r.Order(ctx, query, pool)
+	}
 	defer r.begin(StageShortlist)()
 	s := shortlist{Run: r, query: query, english: english(query, pool), pool: pool}
 	if err := r.rank(ctx, s.english, query, pool); err != nil {

@@ -124,7 +124,7 @@ func (r *Run) merge(ctx context.Context, facts []Sentence) ([]Sentence, error) {
 // mainFacts has the generator note a text, and returns the facts that the sources support.
 func (r *Run) mainFacts(ctx context.Context, shown []prompt.Passage, sources []*Passage) (facts []Sentence, _ error) {
 	defer r.Meter.Enter(StageNote)()
-	request := prompt.Request("summary", "notes", prompt.Data{Question: r.Question, Passages: shown})
+	request := r.prompt("summary", "notes", prompt.Data{Question: r.Question, Passages: shown})
 	request.Max, request.Stop = partFacts*factTokens, []string{"\n\n"}
 	replies, err := r.generate(ctx, models.Generator, request)
 	if err != nil {

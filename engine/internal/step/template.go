@@ -47,6 +47,7 @@ func alike(a, b string) bool { return min(verify.Overlap(a, b), verify.Overlap(b
 // A template is what many documents were made from, as one of its passages shows it.
 type template struct {
 	*Run
+	view      *index.View
 	passage   *Passage
 	instances []index.Passage // of that passage, each in another document
 	samples   []document
@@ -88,8 +89,12 @@ func plain(passages []*Passage) (out []index.Passage) {
 
 // findTemplate returns nil unless one of the best passages stands in a crowd of documents.
 func (r *Run) findTemplate(ctx context.Context, ranked []*Passage) (t *template, err error) {
+	view, ok := r.View.(*index.View)
+	if !ok { // a server knows nothing of whole documents
+		return nil, nil
+	}
 	for _, p := range ranked[:min(len(ranked), 4)] {
-		t = &template{Run: r, passage: p, words: map[string]bool{}, loaded: map[int64]document{}}
+		t = &template{Run: r, view: view, passage: p, words: map[string]bool{}, loaded: map[int64]document{}}
 		if err := t.addInstances(ctx, plain(ranked)); err != nil {
 			return nil, err
 		}
@@ -122,7 +127,7 @@ func (t *template) addInstances(ctx context.Context, passages []index.Passage) e
 		if !alike(p.Text, t.passage.Text) {
 			continue
 		}
-		copies, err := t.View.Copies(ctx, p)
+		copies, err := t.view.Copies(ctx, p)
 		if err != nil {
 			return err
 		}
@@ -171,7 +176,7 @@ func (t *template) narrow(ctx context.Context, own, others []document) ([]*Passa
 			numbers = append(numbers, d[0].Doc)
 		}
 	}
-	t.View = t.View.Only(numbers)
+	t.View = t.view.Only(numbers)
 	ranked, err := t.Shortlist(ctx, t.Question)
 	if err != nil || len(amendments) == 0 || len(ranked) == 0 {
 		return ranked, err

@@ -28,7 +28,7 @@ func (r *Run) checkWritten(ctx context.Context, claims []verify.Claim, passages 
 		}
 		into := text.Language(passages[f.Quotes[0].Source].Text)
 		if into != "" && !slices.Contains([]string{text.Language(r.Question), text.Language(claims[i].Text)}, into) {
-			request := prompt.Request("translate", "translation", prompt.Data{Answer: claims[i].Text, Into: into})
+			request := r.prompt("translate", "translation", prompt.Data{Answer: claims[i].Text, Into: into})
 			request.Max, request.Stop = proseTokens, []string{"\n"}
 			foreign, requests = append(foreign, i), append(requests, request)
 		}

@@ -21,7 +21,7 @@ func (r *Run) Procedure(ctx context.Context, passages []*Passage) (Outcome, erro
 			continue
 		}
 		end := r.begin(StageJudge)
-		request := prompt.Request("procedure", "check", prompt.Data{Question: r.Question, Passages: []prompt.Passage{p.shown(1)}})
+		request := r.prompt("procedure", "check", prompt.Data{Question: r.Question, Passages: []prompt.Passage{p.shown(1)}})
 		request.Choices = []string{"Yes", "No"}
 		replies, err := r.generate(ctx, models.Generator, request)
 		if end(); err != nil {

@@ -17,8 +17,24 @@ const (
 	likely = 0.5
 )
 
-// An effort answers from the round that the question itself found.
-type effort func(context.Context, *step.Run, *step.Round) (step.Outcome, error)
+// An effort says how many of the question's own passages make the first round, and
+// answers from that.
+type effort struct {
+	width  func(ranked []*step.Passage) int
+	answer func(context.Context, *step.Run, *step.Round) (step.Outcome, error)
+}
+
+func worthReading(ranked []*step.Passage) int {
+	return min(firstRound, atLeast(ranked, ranked[0].Rank-rankGap))
+}
+
+// atLeast counts the leading passages that have some rank.
+func atLeast(ranked []*step.Passage, least float64) int {
+	if i := slices.IndexFunc(ranked, func(p *step.Passage) bool { return p.Rank < least }); i >= 0 {
+		return i
+	}
+	return len(ranked)
+}
 
 // fast answers and judges.
 func fast(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
@@ -33,7 +49,7 @@ func fast(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, er
 // searches once more, for what the generator says is missing.
 func normal(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
 	reading, first, err := study(ctx, r, round, nil)
-	if err != nil || first.Best().Support >= likely {
+	if err != nil || settled(r, first) {
 		return first, err
 	}
 	query, err := reading.Rewrite(ctx)
@@ -41,34 +57,34 @@ func normal(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, 
 		return first, err
 	}
 	ranked, err := r.Shortlist(ctx, query)
-	if err != nil {
+	if err != nil || len(ranked) == 0 {
 		return first, err
 	}
-	again, err := startRound(ctx, r, query, ranked, secondRound, round.Passages)
+	least := max(ranked[0].Rank-rankGap, 0) // a second reading is dear, so it needs a likely passage
+	ranked = step.Without(ranked, round.Passages...)
+	again, err := startRound(ctx, r, query, ranked, min(secondRound, atLeast(ranked, least)))
 	if again == nil {
 		return first, err
 	}
 	_, second, err := study(ctx, r, again, round.Passages)
-	if second.Guess == "" || first.Guess != "" && second.Best().Verdict != verify.Supported && second.Best().Support < first.Best().Support {
-		return first, err
-	}
-	return second, err
+	return better(first, second), err
 }
 
-// startRound takes up to n of the ranked passages that were not seen before. It
-// returns nil if there are none.
-func startRound(ctx context.Context, r *step.Run, query string, ranked []*step.Passage, n int, seen []*step.Passage) (*step.Round, error) {
-	if len(ranked) == 0 {
-		return nil, nil
+// settled reports whether there is no call for another search.
+func settled(r *step.Run, o step.Outcome) bool {
+	return o.Best().Support >= likely || r.Skips(step.StageRewrite) || r.Skips(step.StageJudge) && o.Guess != ""
+}
+
+// better chooses between an outcome and one from more passages.
+func better(first, second step.Outcome) step.Outcome {
+	if second.Guess == "" || first.Guess != "" && second.Best().Verdict != verify.Supported && second.Best().Support < first.Best().Support {
+		return first
 	}
-	least := ranked[0].Rank - rankGap
-	if seen != nil {
-		least = max(least, 0) // a second reading is dear, so it needs a likely passage
-	}
-	ranked = step.Without(ranked, seen...)
-	if i := slices.IndexFunc(ranked, func(p *step.Passage) bool { return p.Rank < least }); i >= 0 {
-		n = min(n, i)
-	}
+	return second
+}
+
+// startRound takes the first n ranked passages. It returns nil if there are none.
+func startRound(ctx context.Context, r *step.Run, query string, ranked []*step.Passage, n int) (*step.Round, error) {
 	shortlist, others := split(ranked, n)
 	shortlist, err := r.Widen(ctx, shortlist)
 	if len(shortlist) == 0 {
@@ -84,25 +100,34 @@ func startRound(ctx context.Context, r *step.Run, query string, ranked []*step.P
 // study reranks a round's passages, and answers from them and the earlier ones.
 // Those come first in the prompt, so that the cache still holds them.
 func study(ctx context.Context, r *step.Run, round *step.Round, earlier []*step.Passage) (*step.Reading, step.Outcome, error) {
-	passages, joint := slices.Concat(earlier, round.Passages), r.Models.OneModel()
-	if !joint {
+	passages, reranks := slices.Concat(earlier, round.Passages), !r.Skips(step.StageRerank)
+	joint := r.Models.OneModel()
+	if reranks && !joint {
 		if err := r.RerankPointwise(ctx, round); err != nil {
 			return nil, step.Outcome{}, err
 		}
 		passages = slices.DeleteFunc(passages, func(p *step.Passage) bool { return !p.Kept })
 	}
 	reading, err := r.Read(ctx, step.Noted, round, passages)
-	if err == nil && joint {
+	if err == nil && reranks && joint {
 		err = reading.Rerank(ctx)
-	}
-	if err == nil {
-		err = reading.Note(ctx)
 	}
 	if err != nil {
 		return nil, step.Outcome{}, err
 	}
-	outcome, err := conclude(ctx, reading)
+	outcome, err := noteAndConclude(ctx, reading)
 	return reading, outcome, err
+}
+
+func noteAndConclude(ctx context.Context, reading *step.Reading) (step.Outcome, error) {
+	prepare := reading.Note
+	if reading.Skips(step.StageNote) {
+		prepare = reading.Annotate
+	}
+	if err := prepare(ctx); err != nil {
+		return step.Outcome{}, err
+	}
+	return conclude(ctx, reading)
 }
 
 func conclude(ctx context.Context, reading *step.Reading) (step.Outcome, error) {

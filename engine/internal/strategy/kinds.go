@@ -11,7 +11,7 @@ import (
 
 // byKind answers the kinds of question that have a way of their own, and the rest
 // with an effort.
-func byKind(answer effort) Strategy {
+func byKind(e effort) Strategy {
 	return func(ctx context.Context, r *step.Run) (step.Outcome, error) {
 		switch r.Kind {
 		case kind.Keywords:
@@ -24,10 +24,10 @@ func byKind(answer effort) Strategy {
 			return r.Summarise(ctx, found)
 		}
 		ranked, err := r.Gather(ctx)
-		if err != nil || r.Ambiguous {
+		if err != nil || r.Ambiguous || len(ranked) == 0 {
 			return step.Outcome{Asides: r.Asides}, err
 		}
-		round, err := startRound(ctx, r, r.Question, ranked, firstRound, nil)
+		round, err := startRound(ctx, r, r.Question, ranked, e.width(ranked))
 		if round == nil {
 			return step.Outcome{}, err
 		}
@@ -38,7 +38,7 @@ func byKind(answer effort) Strategy {
 			}
 		}
 		if err == nil && outcome.Guess == "" {
-			outcome, err = answer(ctx, r, round)
+			outcome, err = e.answer(ctx, r, round)
 		}
 		if err == nil {
 			outcome.Asides, err = r.Beside(ctx, outcome)

@@ -15,7 +15,7 @@ func askByKind(t *testing.T, files map[string]string, question string, m *script
 	t.Helper()
 	run, _ := newRun(t, files, question, m)
 	run.Kind = kind.Of(question)
-	outcome, err := byKind(normal)(t.Context(), run)
+	outcome, err := atNormal(t.Context(), run)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,23 +4,51 @@ package strategy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gloss/gloss/engine/internal/step"
 )
 
+// The strategies that the engine treats apart.
+const (
+	Default    = "gloss"
+	ClosedBook = "closed-book"
+	Oracle     = "oracle"
+)
+
 // A Strategy answers a run's question.
 type Strategy func(context.Context, *step.Run) (step.Outcome, error)
 
-// Find returns a strategy at an effort. Empty names mean gloss and normal.
-func Find(name, level string) (Strategy, error) {
-	gloss, ok := map[string]effort{"fast": fast, "normal": normal}[cmp.Or(level, "normal")]
+// Choice names a strategy. Empty names mean gloss, normal and guided.
+type Choice struct{ Name, Effort, Scaling string }
+
+// Find returns the chosen strategy.
+func Find(c Choice) (Strategy, error) {
+	name, level := cmp.Or(c.Name, Default), cmp.Or(c.Effort, "normal")
+	scaling, ok := scalings[cmp.Or(c.Scaling, "guided")]
 	if !ok {
-		return nil, fmt.Errorf("unknown effort %q: use fast or normal", level)
+		return nil, fmt.Errorf("unknown scaling %q: use guided, merged or vote", c.Scaling)
 	}
-	s, ok := map[string]Strategy{"gloss": byKind(gloss), "naive": naive}[cmp.Or(name, "gloss")]
+	gloss, ok := map[string]effort{"fast": {worthReading, fast}, "normal": {worthReading, normal}, "deep": deep(scaling)}[level]
 	if !ok {
-		return nil, fmt.Errorf("unknown strategy %q: use gloss or naive", name)
+		return nil, fmt.Errorf("unknown effort %q: use fast, normal or deep", level)
+	}
+	if level != "deep" {
+		if scaling != scalings["guided"] {
+			return nil, errors.New("a scaling goes with the effort deep")
+		}
+		scaling = single
+	}
+	s, ok := map[string]Strategy{
+		Default: byKind(gloss), "naive": naive, "search-r1": searchR1, "verbal-r3": verbalR3(scaling), "evinote": eviNote,
+		ClosedBook: closedBook, Oracle: oracle,
+	}[name]
+	if !ok {
+		return nil, fmt.Errorf("unknown strategy %q: use gloss, naive, search-r1, verbal-r3 or evinote; or for eval, closed-book or oracle", name)
+	}
+	if level == "deep" && name != Default && name != "verbal-r3" {
+		return nil, errors.New("the effort deep needs a reranker's scores, so it goes with the strategies gloss and verbal-r3")
 	}
 	return s, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gloss/gloss/engine/internal/calibration"
@@ -19,11 +20,14 @@ import (
 	"github.com/gloss/gloss/models"
 )
 
+var atFast, atNormal = byKind(effort{worthReading, fast}), byKind(effort{worthReading, normal})
+
 // scripted has a scripted generator, and small models that count shared words.
 type scripted struct {
 	generator, reranker *lmtest.Model
 	fit                 calibration.Fit
 	english             []bool // of each call to the judge
+	mu                  sync.Mutex
 }
 
 func (s *scripted) Calibration(bool) (calibration.Fit, error) { return s.fit, nil }
@@ -46,6 +50,8 @@ func (s *scripted) Score(_ context.Context, _ bool, pairs []models.Pair) (scores
 
 // Judge is blind to numbers, as real judges nearly are, and as quick to see a contradiction.
 func (s *scripted) Judge(_ context.Context, english bool, pairs []models.Pair) (results []models.Entailment, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.english = append(s.english, english)
 	for _, p := range pairs {
 		words := strings.Map(func(r rune) rune {
@@ -70,7 +76,7 @@ type lines struct{ note, answer, short, search, check string }
 
 func (l lines) at(_, cue string) string {
 	for _, c := range [][2]string{
-		{"score ", "4"}, {"Notes:\n[", strings.TrimPrefix(l.note, "[")}, {"Short answer:", l.short}, {"Words:", l.short}, {"摘出：", l.short}, {"Answer:", l.answer}, {"Search:", l.search},
+		{"score ", "4"}, {"Score ", "4"}, {"Notes:\n[", strings.TrimPrefix(l.note, "[")}, {"Short answer:", l.short}, {"Words:", l.short}, {"摘出：", l.short}, {"Answer:", l.answer}, {"Search:", l.search},
 		{"score 4:", "bears on it."},
 	} {
 		if strings.HasSuffix(cue, c[0]) {
@@ -147,7 +153,7 @@ var twoHopLines = lines{
 
 func TestATwoHopAnswerStandsOnItsFacts(t *testing.T) {
 	m := one(twoHopLines)
-	run, outcome := ask(t, byKind(normal), documents, twoHops, m)
+	run, outcome := ask(t, atNormal, documents, twoHops, m)
 	want := []string{"The north greenhouse is watered by the Halden Pump.", "Brightwater services it."}
 	if best := outcome.Best(); best.Verdict != verify.Supported || outcome.Guess != "Brightwater" || !slices.Equal(quotes(best), want) {
 		t.Errorf("%+v cites %q", outcome, quotes(best))
@@ -178,7 +184,7 @@ func TestAnswersThatMustNotStand(t *testing.T) {
 		"a wrong short answer":            {note: "[1] *Its bolts take 25 Nm.*", answer: "Its bolts take 25 Nm.", short: "52 Nm"},
 		"the generator's own doubt":       with(func(l *lines) { l.check = "No" }),
 	} {
-		if _, outcome := ask(t, byKind(normal), documents, twoHops, one(l)); outcome.Best().Verdict == verify.Supported || outcome.Guess == "" {
+		if _, outcome := ask(t, atNormal, documents, twoHops, one(l)); outcome.Best().Verdict == verify.Supported || outcome.Guess == "" {
 			t.Errorf("%s: %+v", name, outcome)
 		}
 	}
@@ -193,7 +199,7 @@ func TestASecondRoundLooksForWhatIsMissing(t *testing.T) {
 		}
 		return first.at(user, cue)
 	}}}
-	run, outcome := ask(t, byKind(normal), documents, "Town of Halden Pump servicer?", m)
+	run, outcome := ask(t, atNormal, documents, "Town of Halden Pump servicer?", m)
 	if len(run.Rounds) != 2 || run.Rounds[1].Query != first.search || outcome.Guess != "Ludlow" || outcome.Best().Verdict != verify.Supported {
 		t.Fatalf("%d rounds, %+v", len(run.Rounds), outcome)
 	}
@@ -203,7 +209,7 @@ func TestASecondRoundLooksForWhatIsMissing(t *testing.T) {
 }
 
 func TestNothingIsFoundWhenRoundsRunOut(t *testing.T) {
-	run, outcome := ask(t, byKind(normal), documents, "Who insures the north greenhouse?", one(lines{answer: "unknown", search: "insurer"}))
+	run, outcome := ask(t, atNormal, documents, "Who insures the north greenhouse?", one(lines{answer: "unknown", search: "insurer"}))
 	if outcome.Best().Verdict != verify.NotFound || outcome.Guess != "" || len(run.Rounds[0].Passages) == 0 {
 		t.Errorf("%+v", outcome)
 	}
@@ -220,7 +226,7 @@ func TestASecondModelReranksPointwise(t *testing.T) {
 		}
 		return "5"
 	}}
-	run, outcome := ask(t, byKind(normal), documents, "Who maintains what is watered in the north greenhouse?", m)
+	run, outcome := ask(t, atNormal, documents, "Who maintains what is watered in the north greenhouse?", m)
 	if outcome.Best().Verdict != verify.Supported || len(run.Rounds[0].Passages) != 3 {
 		t.Fatalf("%+v from %d passages", outcome, len(run.Rounds[0].Passages))
 	}
@@ -237,7 +243,7 @@ func TestASecondModelReranksPointwise(t *testing.T) {
 
 func TestFastAndNaiveLeaveStepsOut(t *testing.T) {
 	l := lines{answer: "Its bolts take 25 Nm.", short: "25 Nm"}
-	run, outcome := ask(t, byKind(fast), documents, "What do the bolts take?", one(l))
+	run, outcome := ask(t, atFast, documents, "What do the bolts take?", one(l))
 	if stages(run) != "retrieve shortlist answer judge" || outcome.Best().Verdict != verify.Supported {
 		t.Errorf("fast: %s, %+v", stages(run), outcome)
 	}
@@ -249,7 +255,7 @@ func TestFastAndNaiveLeaveStepsOut(t *testing.T) {
 }
 
 func TestEachSentenceHasItsOwnVerdict(t *testing.T) {
-	_, outcome := ask(t, byKind(fast), documents, "What of the bolts?", one(lines{answer: "They are gold. Its bolts take 25 Nm.", short: "25 Nm"}))
+	_, outcome := ask(t, atFast, documents, "What of the bolts?", one(lines{answer: "They are gold. Its bolts take 25 Nm.", short: "25 Nm"}))
 	if s := outcome.Sentences; len(s) != 2 || s[0].Verdict == verify.Supported || s[1].Verdict != verify.Supported {
 		t.Errorf("%+v", outcome)
 	}
@@ -257,7 +263,7 @@ func TestEachSentenceHasItsOwnVerdict(t *testing.T) {
 
 func TestChineseGoesToTheMultilingualJudge(t *testing.T) {
 	m := one(lines{answer: "茶苗来自安溪。", short: "安溪"})
-	if _, outcome := ask(t, byKind(fast), documents, "茶苗来自哪里？", m); outcome.Best().Verdict != verify.Supported || !slices.Equal(m.english, []bool{false}) {
+	if _, outcome := ask(t, atFast, documents, "茶苗来自哪里？", m); outcome.Best().Verdict != verify.Supported || !slices.Equal(m.english, []bool{false}) {
 		t.Errorf("%+v, English: %v", outcome, m.english)
 	}
 }
@@ -267,12 +273,13 @@ func TestWholeLowRankedPassagesGoWhenTheContextIsFull(t *testing.T) {
 	files := map[string]string{"a.txt": "valve pressure limit " + filler, "b.txt": "valve pressure " + filler, "c.txt": "valve " + filler}
 	m := one(lines{answer: "unknown"})
 	m.generator.Context = 1 << 20
-	room, _ := m.generator.Room(prompt.Request(step.Direct, "check", prompt.Data{}).Prompt)
+	bare, _ := new(prompt.Set).Request(step.Direct, "check", prompt.Data{})
+	room, _ := m.generator.Room(bare.Prompt)
 	instructions := m.generator.Context - room
 
 	m.generator.Context = instructions + 500
 	run, events := newRun(t, files, "valve pressure limit?", m)
-	if _, err := byKind(fast)(t.Context(), run); err != nil {
+	if _, err := atFast(t.Context(), run); err != nil {
 		t.Fatal(err)
 	}
 	r := m.generator.Batches[0][0]
@@ -286,7 +293,7 @@ func TestWholeLowRankedPassagesGoWhenTheContextIsFull(t *testing.T) {
 
 	m.generator.Context = instructions + 50
 	run, _ = newRun(t, files, "valve pressure limit?", m)
-	if _, err := byKind(fast)(t.Context(), run); !errors.Is(err, lm.ErrTooLong) {
+	if _, err := atFast(t.Context(), run); !errors.Is(err, lm.ErrTooLong) {
 		t.Errorf("with no room at all: %v", err)
 	}
 }
@@ -300,7 +307,7 @@ func TestPruningSparesStepsWarningsAndExceptions(t *testing.T) {
 		opening + "First undo the bolts. Lift the cover.":                      "",
 		opening + "Undo the bolts. Lift the cover. Pull the ring off.":         "",
 	} {
-		run, _ := ask(t, byKind(fast), map[string]string{"kit.md": text}, "seal", one(lines{answer: "unknown"}))
+		run, _ := ask(t, atFast, map[string]string{"kit.md": text}, "seal", one(lines{answer: "unknown"}))
 		if want == "" {
 			want = text
 		}
@@ -313,7 +320,7 @@ func TestPruningSparesStepsWarningsAndExceptions(t *testing.T) {
 func TestTheBestChinesePassageIsNotPruned(t *testing.T) {
 	const best = "seal price 在此。它很耐用。它很便宜。盒子是蓝色的。盖子是红色的。"
 	files := map[string]string{"a.md": best, "b.md": "套件在此出售。seal 很耐用。seal 很便宜。盒子是蓝色的。切勿带电操作。"}
-	run, _ := ask(t, byKind(fast), files, "seal price", one(lines{answer: "unknown"}))
+	run, _ := ask(t, atFast, files, "seal price", one(lines{answer: "unknown"}))
 	if read := run.Rounds[0].Passages; read[0].Shown != best || read[1].Shown != "套件在此出售。 seal 很耐用。 seal 很便宜。 切勿带电操作。" {
 		t.Errorf("read %q and %q", read[0].Shown, read[1].Shown)
 	}

@@ -30,7 +30,7 @@ func TestAnAnswerIsJudgedInTheLanguageOfItsEvidence(t *testing.T) {
 			}
 			return c.translation
 		}}}
-		_, outcome := ask(t, byKind(normal), files, "Halden Pump 的螺栓要拧多紧？", m)
+		_, outcome := ask(t, atNormal, files, "Halden Pump 的螺栓要拧多紧？", m)
 		best := outcome.Best()
 		if translations == 0 || best.Verdict != c.want || best.Text != c.answer {
 			t.Errorf("%s: %+v after %d translations", name, best, translations)

@@ -18,7 +18,7 @@ func TestAProcedureIsReadWhole(t *testing.T) {
 	}
 	files := map[string]string{"manual.md": manual + "\n## Storage\n\nKeep the unit dry."}
 	read := func(question string) string {
-		run, _ := ask(t, byKind(fast), files, question, one(lines{answer: "unknown"}))
+		run, _ := ask(t, atFast, files, question, one(lines{answer: "unknown"}))
 		return run.Rounds[0].Passages[0].Shown
 	}
 	if got := read("How do I replace the gasket?"); !strings.Contains(got, "Warning") || strings.Count(got, "Take off") != 24 || strings.Contains(got, "dry") {
@@ -32,7 +32,7 @@ func TestAProcedureIsReadWhole(t *testing.T) {
 func TestCopiesAreReadOnce(t *testing.T) {
 	const same = "# Bolts\n\nThe bolts take 25 Nm."
 	files := map[string]string{"a.md": same, "b.md": same, "c.md": same, "d.md": same, "e.md": "# Spares\n\nSpare bolts take a week to come."}
-	run, _ := ask(t, byKind(fast), files, "What do the bolts take?", one(lines{answer: "unknown"}))
+	run, _ := ask(t, atFast, files, "What do the bolts take?", one(lines{answer: "unknown"}))
 	var titles []string
 	for _, p := range run.Rounds[0].Passages {
 		titles = append(titles, p.Title)
@@ -44,7 +44,7 @@ func TestCopiesAreReadOnce(t *testing.T) {
 
 func TestAnEnglishQuestionOfOtherTextGoesToTheMultilingualJudge(t *testing.T) {
 	m := one(lines{answer: "Brightwater services the Halden pump.", short: "Brightwater"})
-	ask(t, byKind(fast), map[string]string{"pumpe.md": "Die Halden wird im Herbst von Brightwater gewartet und ist nicht laut."}, "Who services the Halden?", m)
+	ask(t, atFast, map[string]string{"pumpe.md": "Die Halden wird im Herbst von Brightwater gewartet und ist nicht laut."}, "Who services the Halden?", m)
 	if len(m.english) == 0 || slices.Contains(m.english, true) {
 		t.Errorf("English: %v", m.english)
 	}

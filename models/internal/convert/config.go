@@ -18,11 +18,14 @@ type architecture struct {
 	interleave bool
 	// noRopeStep is the period of layers without positions that llama.cpp assumes.
 	noRopeStep int
+	// biased is set where queries, keys and values have a bias.
+	biased bool
 }
 
 // architectures is keyed by config.json's model_type, which is also GGUF's name.
 var architectures = map[string]architecture{
 	"llama":   {interleave: true},
+	"qwen2":   {biased: true},
 	"smollm3": {interleave: true, noRopeStep: 4},
 }
 

@@ -61,13 +61,17 @@ func ToGGUF(ctx context.Context, src, dst string, opt Options) error {
 		return fmt.Errorf("%s: %w", src, err)
 	}
 
+	return writeFile(ctx, dst, meta, tensors, opt.OnProgress)
+}
+
+func writeFile(ctx context.Context, dst string, meta []field, tensors []*tensor, onProgress func(done, total int64)) error {
 	out, err := os.Create(dst)
 	if err != nil {
 		return err
 	}
 	err = writeHeader(out, meta, tensors)
 	if err == nil {
-		err = writeWeights(ctx, out, tensors, opt.OnProgress)
+		err = writeWeights(ctx, out, tensors, onProgress)
 	}
 	if err = errors.Join(err, out.Close()); err != nil {
 		os.Remove(dst)

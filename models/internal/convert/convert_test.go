@@ -123,8 +123,11 @@ func TestRowsLandWhereLlamaCppReadsThem(t *testing.T) {
 }
 
 func TestLlamaCppLoadsTheResult(t *testing.T) {
-	for _, arch := range []string{"llama", "smollm3"} {
+	for _, arch := range []string{"llama", "smollm3", "qwen2"} {
 		model := converttest.Llama(64, 1).Edit("config.json", "llama", arch)
+		if arch == "qwen2" {
+			model = converttest.Qwen2(64, 1)
+		}
 		template := "{{ messages }}"
 		if arch == "smollm3" {
 			template = "from its own file"

@@ -28,25 +28,37 @@ type rule struct {
 	head     int
 }
 
-func rules(c *config) []rule {
-	head := 0
-	if architectures[c.ModelType].interleave {
+// layerRules are those of one layer, without its prefix.
+func layerRules(c *config) []rule {
+	arch, head := architectures[c.ModelType], 0
+	if arch.interleave {
 		head = c.HeadSize
 	}
 	q, kv := c.Heads*c.HeadSize, c.KVHeads*c.HeadSize
+	all := []rule{
+		{"input_layernorm.weight", "attn_norm.weight", []int{c.Hidden}, 0},
+		{"self_attn.q_proj.weight", "attn_q.weight", []int{q, c.Hidden}, head},
+		{"self_attn.k_proj.weight", "attn_k.weight", []int{kv, c.Hidden}, head},
+		{"self_attn.v_proj.weight", "attn_v.weight", []int{kv, c.Hidden}, 0},
+		{"self_attn.o_proj.weight", "attn_output.weight", []int{c.Hidden, q}, 0},
+		{"post_attention_layernorm.weight", "ffn_norm.weight", []int{c.Hidden}, 0},
+		{"mlp.gate_proj.weight", "ffn_gate.weight", []int{c.Intermediate, c.Hidden}, 0},
+		{"mlp.up_proj.weight", "ffn_up.weight", []int{c.Intermediate, c.Hidden}, 0},
+		{"mlp.down_proj.weight", "ffn_down.weight", []int{c.Hidden, c.Intermediate}, 0},
+	}
+	if arch.biased {
+		all = append(all,
+			rule{"self_attn.q_proj.bias", "attn_q.bias", []int{q}, 0},
+			rule{"self_attn.k_proj.bias", "attn_k.bias", []int{kv}, 0},
+			rule{"self_attn.v_proj.bias", "attn_v.bias", []int{kv}, 0})
+	}
+	return all
+}
+
+func rules(c *config) []rule {
 	all := []rule{{"model.embed_tokens.weight", "token_embd.weight", []int{c.Vocabulary, c.Hidden}, 0}}
 	for i := range c.Layers {
-		for _, r := range []rule{
-			{"input_layernorm.weight", "attn_norm.weight", []int{c.Hidden}, 0},
-			{"self_attn.q_proj.weight", "attn_q.weight", []int{q, c.Hidden}, head},
-			{"self_attn.k_proj.weight", "attn_k.weight", []int{kv, c.Hidden}, head},
-			{"self_attn.v_proj.weight", "attn_v.weight", []int{kv, c.Hidden}, 0},
-			{"self_attn.o_proj.weight", "attn_output.weight", []int{c.Hidden, q}, 0},
-			{"post_attention_layernorm.weight", "ffn_norm.weight", []int{c.Hidden}, 0},
-			{"mlp.gate_proj.weight", "ffn_gate.weight", []int{c.Intermediate, c.Hidden}, 0},
-			{"mlp.up_proj.weight", "ffn_up.weight", []int{c.Intermediate, c.Hidden}, 0},
-			{"mlp.down_proj.weight", "ffn_down.weight", []int{c.Hidden, c.Intermediate}, 0},
-		} {
+		for _, r := range layerRules(c) {
 			r.from, r.to = fmt.Sprintf("model.layers.%d.%s", i, r.from), fmt.Sprintf("blk.%d.%s", i, r.to)
 			all = append(all, r)
 		}

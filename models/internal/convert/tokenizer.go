@@ -23,6 +23,7 @@ var preTokenizers = map[string]string{
 	"ByteLevel+regex":                   "gpt-2",
 	"Digits+individual ByteLevel+regex": "smollm",
 	`Split:(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+ ByteLevel`: "smaug-bpe",
+	`Split:(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+ ByteLevel`:      "qwen2",
 }
 
 type tokenizerFile struct {
@@ -30,7 +31,7 @@ type tokenizerFile struct {
 		ID      int
 		Content string
 	} `json:"added_tokens"`
-	Normalizer *struct{}
+	Normalizer struct{ Type string }
 	Splitter   splitter      `json:"pre_tokenizer"`
 	Post       postProcessor `json:"post_processor"`
 	Model      struct {
@@ -100,7 +101,8 @@ func readTokenizer(src string, cfg *config) ([]field, error) {
 		return nil, err
 	}
 	pre, ok := preTokenizers[t.Splitter.signature()]
-	if !ok || t.Model.Type != "BPE" || t.Normalizer != nil {
+	// llama.cpp applies no normaliser, and nearly all text is in NFC already.
+	if !ok || t.Model.Type != "BPE" || t.Normalizer.Type != "" && t.Normalizer.Type != "NFC" {
 		return nil, fmt.Errorf("the model's tokenizer is not one of the byte-level BPE kinds that Gloss converts: %s", useReadyGGUF)
 	}
 	tokens, kinds, err := t.vocabulary(cfg.Vocabulary)

@@ -20,6 +20,7 @@ type chatRequest struct {
 	Messages    []message `json:"messages"`
 	MaxTokens   int       `json:"max_tokens"`
 	Temperature float64   `json:"temperature"`
+	Seed        uint32    `json:"seed,omitempty"`
 	Stop        []string  `json:"stop,omitempty"`
 	LogProbs    bool      `json:"logprobs,omitempty"`
 	TopLogProbs int       `json:"top_logprobs,omitempty"`

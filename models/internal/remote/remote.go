@@ -75,9 +75,9 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 	if room, _ := m.Room(r.Prompt); room < r.Max {
 		return lm.Reply{}, lm.ErrTooLong
 	}
-	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, LogProbs: true, TemplateArgs: map[string]bool{"enable_thinking": false}}
+	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, Temperature: r.Temperature, Seed: r.Seed, LogProbs: true, TemplateArgs: map[string]bool{"enable_thinking": false}}
 	for _, part := range r.Prompt {
-		request.Messages = append(request.Messages, message{string(part.Role), neutralise(part.Text)})
+		request.Messages = append(request.Messages, message{string(part.Role), neutralise(part.Text, r.Tagged)})
 	}
 	open := ""
 	if last := request.Messages[len(request.Messages)-1]; last.Role == string(lm.Assistant) {
@@ -159,6 +159,11 @@ var tag = regexp.MustCompile(`<[^\s<>]{1,40}>|\[/?[a-z]?[A-Z_]{3,30}\]`)
 
 // neutralise breaks tags with a space, since the server does the tokenising and
 // would take them for its own.
-func neutralise(s string) string {
-	return tag.ReplaceAllStringFunc(s, func(t string) string { return t[:1] + " " + t[1:] })
+func neutralise(s string, tagged bool) string {
+	return tag.ReplaceAllStringFunc(s, func(t string) string {
+		if tagged && lm.LoopTag.MatchString(t) {
+			return t
+		}
+		return t[:1] + " " + t[1:]
+	})
 }

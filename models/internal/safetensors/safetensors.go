@@ -31,6 +31,11 @@ func Open(dir string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	return OpenFiles(dir, names...)
+}
+
+// OpenFiles opens the named files in dir as one set, which the caller must close.
+func OpenFiles(dir string, names ...string) (*Set, error) {
 	s := &Set{tensors: map[string]Tensor{}}
 	for _, name := range names {
 		if err := s.add(filepath.Join(dir, name)); err != nil {

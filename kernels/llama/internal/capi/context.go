@@ -22,6 +22,7 @@ type Context struct {
 	batch  C.struct_llama_batch
 	abort  flag
 	vocab  int
+	lora   *C.struct_llama_adapter_lora
 }
 
 // NewContext allocates the cache.
@@ -51,9 +52,22 @@ func (m *Model) NewContext(cp ContextParams) (*Context, error) {
 	return c, nil
 }
 
+// Adapt applies a GGUF LoRA file to all that this context computes. It may be called
+// once, before the first Decode.
+func (c *Context) Adapt(m *Model, path string) error {
+	cpath, free := cString(path)
+	defer free()
+	if problems := problemsOf(func() { c.lora = C.llama_adapter_lora_init(m.p, cpath) }); c.lora == nil {
+		return errors.New(cause(problems))
+	}
+	C.llama_set_adapter_lora(c.p, c.lora, 1)
+	return nil
+}
+
 // Free releases the cache and stops the threads.
 func (c *Context) Free() {
 	C.llama_free(c.p)
+	C.llama_adapter_lora_free(c.lora)
 	C.gloss_threadpool_free(c.pool)
 	C.llama_batch_free(c.batch)
 	c.abort.free()

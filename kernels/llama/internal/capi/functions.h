@@ -50,6 +50,10 @@ void llama_batch_free(struct llama_batch);
 int32_t llama_decode(struct llama_context *, struct llama_batch);
 float *llama_get_logits_ith(struct llama_context *, int32_t);
 
+struct llama_adapter_lora *llama_adapter_lora_init(struct llama_model *, const char *);
+void llama_adapter_lora_free(struct llama_adapter_lora *);
+int32_t llama_set_adapter_lora(struct llama_context *, struct llama_adapter_lora *, float);
+
 llama_memory_t llama_get_memory(const struct llama_context *);
 bool llama_memory_seq_rm(llama_memory_t, int32_t, int32_t, int32_t);
 void llama_memory_seq_cp(llama_memory_t, int32_t, int32_t, int32_t, int32_t);

@@ -9,6 +9,7 @@
 struct llama_model;
 struct llama_context;
 struct llama_vocab;
+struct llama_adapter_lora;
 typedef struct llama_memory_i *llama_memory_t;
 typedef struct ggml_threadpool *ggml_threadpool_t;
 typedef struct ggml_backend_reg *ggml_backend_reg_t;

@@ -43,15 +43,48 @@ func (f Folder) Edit(name, old, new string) Folder {
 // Llama returns a one-layer language model with two heads and tied embeddings.
 // Its tokens are the printable ASCII characters from "!" on, then "ab" (94),
 // the added tokens <|im_end|> (95) and <think> (96), and three unused ones.
-func Llama(width int, seed uint64) Folder {
-	const inner, tokens, layer = 1100, 100, "model.layers.0."
+func Llama(width int, seed uint64) Folder { return decoder("llama", width, seed, map[string][]int{}) }
+
+// Qwen2 is Llama with the biases and the normaliser of that family.
+func Qwen2(width int, seed uint64) Folder {
+	return decoder("qwen2", width, seed, map[string][]int{
+		layer + "self_attn.q_proj.bias": {width}, layer + "self_attn.k_proj.bias": {width / 2}, layer + "self_attn.v_proj.bias": {width / 2},
+	}).Edit("tokenizer.json", `"pre_tokenizer"`, `"normalizer":{"type":"NFC"},"pre_tokenizer"`)
+}
+
+// LoRA returns a PEFT adapter of rank 2 for the first layer's queries, in a model of that width.
+func LoRA(width int, seed uint64) Folder {
+	const module = "base_model.model." + layer + "self_attn.q_proj."
+	return Folder{
+		"adapter_config.json":       marshal(object{"peft_type": "LORA", "r": 2, "lora_alpha": 4, "use_dora": false}),
+		"adapter_model.safetensors": weights(seed, map[string][]int{module + "lora_A.weight": {2, width}, module + "lora_B.weight": {width, 2}}),
+	}
+}
+
+const layer = "model.layers.0."
+
+func decoder(family string, width int, seed uint64, shapes map[string][]int) Folder {
+	const inner, tokens = 1100, 100
+	maps.Copy(shapes, map[string][]int{
+		"model.embed_tokens.weight":               {tokens, width},
+		"model.norm.weight":                       {width},
+		layer + "input_layernorm.weight":          {width},
+		layer + "post_attention_layernorm.weight": {width},
+		layer + "self_attn.q_proj.weight":         {width, width},
+		layer + "self_attn.k_proj.weight":         {width / 2, width},
+		layer + "self_attn.v_proj.weight":         {width / 2, width},
+		layer + "self_attn.o_proj.weight":         {width, width},
+		layer + "mlp.gate_proj.weight":            {inner, width},
+		layer + "mlp.up_proj.weight":              {inner, width},
+		layer + "mlp.down_proj.weight":            {width, inner},
+	})
 	vocab := map[string]int{"ab": 94}
 	for c := '!'; c <= '~'; c++ {
 		vocab[string(c)] = int(c - '!')
 	}
 	return Folder{
 		"config.json": marshal(object{
-			"model_type": "llama", "hidden_size": width, "intermediate_size": inner, "vocab_size": tokens,
+			"model_type": family, "hidden_size": width, "intermediate_size": inner, "vocab_size": tokens,
 			"num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 1, "rope_scaling": nil,
 			"max_position_embeddings": 512, "tie_word_embeddings": true, "bos_token_id": nil, "eos_token_id": []int{95},
 		}),
@@ -61,19 +94,7 @@ func Llama(width int, seed uint64) Folder {
 			"model":         object{"type": "BPE", "vocab": vocab, "merges": [][]string{{"a", "b"}}},
 		}),
 		"tokenizer_config.json": marshal(object{"chat_template": "{{ messages }}"}),
-		"model.safetensors": weights(seed, map[string][]int{
-			"model.embed_tokens.weight":               {tokens, width},
-			"model.norm.weight":                       {width},
-			layer + "input_layernorm.weight":          {width},
-			layer + "post_attention_layernorm.weight": {width},
-			layer + "self_attn.q_proj.weight":         {width, width},
-			layer + "self_attn.k_proj.weight":         {width / 2, width},
-			layer + "self_attn.v_proj.weight":         {width / 2, width},
-			layer + "self_attn.o_proj.weight":         {width, width},
-			layer + "mlp.gate_proj.weight":            {inner, width},
-			layer + "mlp.up_proj.weight":              {inner, width},
-			layer + "mlp.down_proj.weight":            {width, inner},
-		}),
+		"model.safetensors":     weights(seed, shapes),
 	}
 }
 

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/engine/internal/kind"
+	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/verify"
+)
+
+// Answer is the result of a question, found or not.
+type Answer struct {
+	Question string `json:"question"`
+	// Kind is how the question was taken: "fact", "explanation", "procedure",
+	// "summary", "collection" or "keywords". More may be added.
+	Kind string `json:"kind"`
+	// Answer is the short answer. It is empty unless the verdict is Supported or
+	// Unchecked.
+	Answer string `json:"answer"`
+	// Guess is the best try whatever the verdict. It is for scoring, not for showing.
+	Guess string `json:"guess"`
+	// Text is what a person reads: the sentences that stand, each followed by the
+	// numbers of its Citations, or else a refusal.
+	Text string `json:"text"`
+	// Verdict is NotFound if no sentence stands.
+	Verdict Verdict `json:"verdict"`
+	// Support is a probability, or nil if it is unknown.
+	Support *float64 `json:"support"`
+	// Calibration says what Support rests on. It is nil if the generator checked nothing.
+	Calibration *Calibration `json:"calibration,omitempty"`
+	// Candidates counts the documents that the question may mean, if they were made from
+	// one template and it names none of them. Citations holds the first few.
+	Candidates int `json:"candidates,omitempty"`
+	// Sentences holds all that the generator wrote, the failed ones too.
+	Sentences []Sentence `json:"sentences"`
+	Citations []Citation `json:"citations"`
+	Steps     []Step     `json:"steps"`
+	// Transcript is what the generator wrote and was told, under a paper's strategy.
+	Transcript string `json:"transcript,omitempty"`
+	// Votes counts the branches of "deep" that gave each normalised answer.
+	Votes    map[string]int `json:"votes,omitempty"`
+	Cost     Cost           `json:"cost"`
+	Coverage Coverage       `json:"coverage"`
+	// Unread counts the files in scope that were skipped, or read only in part.
+	Unread int `json:"unread"`
+	// Model is the generator's name, and Backend says where it ran.
+	Model   string `json:"model"`
+	Backend string `json:"backend"`
+}
+
+// Coverage says how much of the scope was read for an answer. The size of a
+// retrieval server's corpus is unknown, and 0.
+type Coverage struct {
+	PassagesRead  int `json:"passages_read"`
+	Passages      int `json:"passages"`
+	DocumentsRead int `json:"documents_read"`
+	Documents     int `json:"documents"`
+}
+
+func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer {
+	best := outcome.Best()
+	a := &Answer{
+		Question: run.Question, Kind: string(run.Kind), Guess: outcome.Guess, Verdict: Verdict(best.Verdict), Support: known(best.Support),
+		Sentences: []Sentence{}, Citations: []Citation{}, Steps: []Step{}, Transcript: outcome.Transcript, Votes: outcome.Votes,
+	}
+	for _, round := range run.Rounds {
+		a.Steps = append(a.Steps, stepOf(ctx, run.View, round))
+	}
+	if len(a.Steps) > 0 {
+		a.Steps[0].Expansions = run.Queries
+	}
+	if a.Candidates = run.Candidates; outcome.Fit != nil {
+		a.Calibration = new(calibrationOf(*outcome.Fit))
+	}
+	var shown []string
+	for _, s := range outcome.Sentences {
+		sentence := sentenceOf(ctx, run.View, s)
+		a.Sentences = append(a.Sentences, sentence)
+		if sentence.Verdict == a.Verdict && (a.Verdict == Supported || a.Verdict == Unchecked) {
+			shown = append(shown, a.cite(sentence))
+		}
+	}
+	if a.Text = strings.Join(shown, " "); run.Kind == kind.Summary {
+		a.Text = strings.Join(shown, "\n")
+	}
+	switch {
+	case len(shown) == 0:
+	case len(shown) < len(a.Sentences) && verify.Overlap(a.Guess, a.Text) < 1:
+		a.Answer = a.Text // the short answer came from a sentence that failed
+	default:
+		a.Answer = a.Guess
+	}
+	for _, aside := range outcome.Asides {
+		c := citationOf(ctx, run.View, aside.Citation)
+		c.Relation = aside.Relation
+		a.Citations = append(a.Citations, c)
+	}
+	return a
+}
+
+// cite adds a sentence's citations to the answer's, and returns the sentence with
+// their numbers.
+func (a *Answer) cite(s Sentence) string {
+	marks := ""
+	for _, c := range s.Citations {
+		i := slices.IndexFunc(a.Citations, func(other Citation) bool { return reflect.DeepEqual(c, other) })
+		if i < 0 {
+			i, a.Citations = len(a.Citations), append(a.Citations, c)
+		}
+		marks += fmt.Sprintf("[%d]", i+1)
+	}
+	return strings.TrimSpace(s.Text + " " + marks)
+}
