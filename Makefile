@@ -36,6 +36,7 @@ test: build test-kernels
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 25m ./...
 	@command -v tesseract >/dev/null || echo "skipped: reading scans, since Tesseract is not installed"
 	@command -v soffice >/dev/null || command -v libreoffice >/dev/null || echo "skipped: reading .doc, .xls, .ppt and .rtf, since LibreOffice is not installed"
+	@command -v chromium >/dev/null || echo "skipped: the page, since Chromium is not installed"
 	@echo "skipped: the tests on the default and multilingual models, which 'make test-long' runs"
 
 test-kernels: native
@@ -65,6 +66,7 @@ lint:
 	go vet $(GO_TAGS) ./...
 	go vet ./...
 	go tool staticcheck $(GO_TAGS) ./...
+	cd cmd/gloss/internal/server && npx --yes --package typescript@7.1.2 tsc && npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
 	shellcheck .ci/run */*.sh
 	$(CLANG_FORMAT) --dry-run --Werror kernels/gemm/*.cpp kernels/gemm/*.h kernels/llama/internal/capi/*.[ch]
 

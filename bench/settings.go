@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gloss/gloss/engine"
 )
@@ -16,13 +17,14 @@ type Settings struct {
 	Index         string `json:"index"`
 	engine.Setup
 	// These are as in an engine.AskRequest.
-	Strategy string   `json:"strategy"`
-	Effort   string   `json:"effort"`
-	Scaling  string   `json:"scaling"`
-	Expand   string   `json:"expand"`
-	Without  []string `json:"without"`
-	Seed     uint32   `json:"seed"`
-	NoReuse  bool     `json:"no_reuse"`
+	Strategy string        `json:"strategy"`
+	Effort   string        `json:"effort"`
+	Scaling  string        `json:"scaling"`
+	Expand   string        `json:"expand"`
+	Without  []string      `json:"without"`
+	Seed     uint32        `json:"seed"`
+	NoReuse  bool          `json:"no_reuse"`
+	Budget   time.Duration `json:"budget_ns,omitzero"`
 	// Retrieval only ranks passages: as the strategy does, or as Search does if Mode or
 	// Rerank is set.
 	Retrieval bool   `json:"retrieval"`
@@ -35,7 +37,7 @@ type Settings struct {
 
 // Ask returns the request that the settings make of a question.
 func (s Settings) Ask(question string) engine.AskRequest {
-	return engine.AskRequest{Question: question, Strategy: s.Strategy, Effort: s.Effort, Scaling: s.Scaling, Expand: s.Expand, Without: s.Without, Seed: s.Seed, NoReuse: s.NoReuse}
+	return engine.AskRequest{Question: question, Strategy: s.Strategy, Effort: s.Effort, Scaling: s.Scaling, Expand: s.Expand, Without: s.Without, Seed: s.Seed, NoReuse: s.NoReuse, Budget: s.Budget}
 }
 
 // Shard is every Of'th question. The zero value is all of them.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -15,6 +16,8 @@ import (
 // Answer is the result of a question, found or not.
 type Answer struct {
 	Question string `json:"question"`
+	// Rewrite is the question as it was asked of the documents, if the history changed it.
+	Rewrite string `json:"rewrite,omitempty"`
 	// Kind is how the question was taken: "fact", "explanation", "procedure",
 	// "summary", "collection" or "keywords". More may be added.
 	Kind string `json:"kind"`
@@ -28,6 +31,8 @@ type Answer struct {
 	Text string `json:"text"`
 	// Verdict is NotFound if no sentence stands.
 	Verdict Verdict `json:"verdict"`
+	// OutOfTime is set if the budget ran out first. Citations are then the likeliest passages.
+	OutOfTime bool `json:"out_of_time,omitempty"`
 	// Support is a probability, or nil if it is unknown.
 	Support *float64 `json:"support"`
 	// Calibration says what Support rests on. It is nil if the generator checked nothing.
@@ -51,6 +56,9 @@ type Answer struct {
 	Model   string `json:"model"`
 	Backend string `json:"backend"`
 }
+
+// Turn returns the answer as a later question's History holds it.
+func (a *Answer) Turn() Turn { return Turn{cmp.Or(a.Rewrite, a.Question), a.Text} }
 
 // Coverage says how much of the scope was read for an answer. The size of a
 // retrieval server's corpus is unknown, and 0.

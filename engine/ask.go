@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/engine/internal/kind"
+	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/engine/internal/strategy"
 	"github.com/gloss/gloss/index"
@@ -24,12 +25,18 @@ const MaxQuestion = 4000
 type AskRequest struct {
 	Question string
 	Scope    Scope
+	// History is the conversation so far, oldest first. The question is rewritten from its
+	// last three turns, which are never evidence.
+	History []Turn
+	// Budget, if set, fits the work to that time. When it runs out, the answer is the
+	// likeliest passages, Unchecked.
+	Budget time.Duration
 	// Strategy is "gloss", the default, or one that checks nothing: the baseline "naive", or
 	// a paper's "search-r1", "verbal-r3" or "evinote". For evaluations, "closed-book"
 	// answers from the model's memory, and "oracle" reads a Scope that is all evidence.
 	Strategy string
-	// Effort is "fast", "normal", the default, or "deep". "gloss" heeds all three, and
-	// "verbal-r3" the last.
+	// Effort is "fast", "normal" or "deep"; see Options.DefaultEffort. "gloss" heeds all
+	// three, and "verbal-r3" the last.
 	Effort string
 	// Scaling is how "deep" spends its five answers: "guided" by relevance, the default;
 	// "merged", which only searches identical queries once; or a plain "vote".
@@ -48,10 +55,19 @@ type AskRequest struct {
 	OnEvent func(Event)
 }
 
+// Turn is an earlier question, in its Rewrite if it had one, and the Text of its answer.
+type Turn struct {
+	Question string `json:"question"`
+	Answer   string `json:"answer"`
+}
+
 // Validate returns the error that Ask would give for a malformed request.
 func (r AskRequest) Validate() error {
 	if _, err := r.strategy(); err != nil {
 		return invalidError{err}
+	}
+	if r.Budget < 0 {
+		return invalid("the budget is %v: give a time such as 20s", r.Budget)
 	}
 	for _, stage := range r.Without {
 		switch {
@@ -84,14 +100,15 @@ func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}
+	req.Effort = cmp.Or(req.Effort, e.effort)
 	corpus, err := e.corpus(req.Scope)
 	if err != nil {
 		return nil, err
 	}
-	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*Answer, error) { return c.ask(ctx, corpus, req) })
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*Answer, error) { return e.ask(ctx, c, corpus, req) })
 }
 
-func (c *call) ask(ctx context.Context, corpus step.Corpus, req AskRequest) (_ *Answer, err error) {
+func (e *Engine) ask(ctx context.Context, c *call, corpus step.Corpus, req AskRequest) (_ *Answer, err error) {
 	started, status, empty := time.Now(), &Status{}, false
 	if view, ok := corpus.(*index.View); ok && req.Strategy != strategy.ClosedBook {
 		if status, err = statusOf(ctx, view); err != nil || status.empty {
@@ -99,18 +116,15 @@ func (c *call) ask(ctx context.Context, corpus step.Corpus, req AskRequest) (_ *
 		}
 		empty = status.Totals.Passages == 0
 	}
-	run, outcome := c.run(ctx, corpus, strings.TrimSpace(req.Question)), step.Outcome{}
+	asked := strings.TrimSpace(req.Question)
+	run, outcome, late := c.run(ctx, corpus, asked), step.Outcome{}, false
 	run.Expand, run.Fresh, run.Without, run.Seed = cmp.Or(req.Expand, step.ExpandAuto), req.NoReuse, req.Without, req.Seed
-	if run.Kind = kind.Fact; req.isDefault() {
-		run.Kind = kind.Of(run.Question)
+	if run.Realm, run.Kind = req.Scope.realm(), req.kind(asked); req.Budget > 0 {
+		run.Deadline = started.Add(req.Budget)
 	}
 	// Loading may mean a download of gigabytes, so there must be something to read.
 	if !empty {
-		if run.Kind != kind.Keywords {
-			c.preload(ctx)
-		}
-		answer, _ := req.strategy()
-		outcome, err = answer(ctx, run)
+		outcome, late, err = run.InTime(ctx, func(ctx context.Context) (step.Outcome, error) { return e.answer(ctx, c, run, req) })
 	}
 	if errors.Is(err, lm.ErrTooLong) {
 		return nil, invalidError{err}
@@ -119,6 +133,9 @@ func (c *call) ask(ctx context.Context, corpus step.Corpus, req AskRequest) (_ *
 		return nil, err
 	}
 	a := answerOf(ctx, run, outcome)
+	if a.Question, a.OutOfTime = asked, late; run.Question != asked {
+		a.Rewrite = run.Question
+	}
 	a.Unread, a.Coverage.Passages, a.Coverage.Documents = status.Totals.Partial+status.Totals.Skipped, status.Totals.Passages, status.Totals.Documents
 	a.Coverage.PassagesRead, a.Coverage.DocumentsRead = run.Coverage()
 	a.frame(empty, run.Ambiguous)
@@ -127,6 +144,36 @@ func (c *call) ask(ctx context.Context, corpus step.Corpus, req AskRequest) (_ *
 	}
 	a.Cost = costOf(&c.meter, time.Since(started))
 	return a, ctx.Err()
+}
+
+func (r AskRequest) kind(question string) kind.Kind {
+	if r.isDefault() {
+		return kind.Of(question)
+	}
+	return kind.Fact
+}
+
+// answer runs the request's strategy.
+func (e *Engine) answer(ctx context.Context, c *call, run *step.Run, req AskRequest) (step.Outcome, error) {
+	if run.Kind != kind.Keywords || len(req.History) > 0 {
+		if req.Budget > 0 {
+			e.keepLoading(c)
+		} else {
+			c.preload(ctx)
+		}
+	}
+	var history []prompt.Exchange
+	for _, turn := range req.History {
+		history = append(history, prompt.Exchange(turn))
+	}
+	if changed, err := run.FollowUp(ctx, history); err != nil {
+		return step.Outcome{}, err
+	} else if changed {
+		run.Kind = req.kind(run.Question)
+		c.emit(Event{Stage: step.StageFollowUp, Rewrite: run.Question})
+	}
+	answer, _ := req.strategy()
+	return answer(ctx, run)
 }
 
 func checkQuery(what, s string) error {

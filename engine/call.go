@@ -23,6 +23,7 @@ type call struct {
 
 	listening sync.Mutex // a model that loads in the background reports too
 	onEvent   func(Event)
+	ended     bool // guarded by listening
 
 	background sync.WaitGroup
 	preloaded  func() error                    // waits for the generator
@@ -39,7 +40,7 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 		return nil, ErrClosed
 	}
 	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, onEvent: onEvent}
-	defer c.background.Wait()
+	defer c.end()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.closing, cancel)()
@@ -52,10 +53,17 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 	return result, nil
 }
 
+func (c *call) end() {
+	c.background.Wait()
+	c.listening.Lock()
+	defer c.listening.Unlock()
+	c.ended = true
+}
+
 func (c *call) emit(event Event) {
-	if c.onEvent != nil {
-		c.listening.Lock()
-		defer c.listening.Unlock()
+	c.listening.Lock()
+	defer c.listening.Unlock()
+	if c.onEvent != nil && !c.ended {
 		c.onEvent(event)
 	}
 }
@@ -79,6 +87,12 @@ func (c *call) preload(ctx context.Context) {
 		return err
 	})
 	c.background.Go(func() { c.preloaded() })
+}
+
+// keepLoading is preload for a call with a deadline. The load outlasts the call, or a run
+// of short ones would never get a model.
+func (e *Engine) keepLoading(c *call) {
+	go e.Setup(context.Background(), SetupRequest{Load: true, OnEvent: c.emit})
 }
 
 func (c *call) OneModel() bool { return c.set.OneModel() }

@@ -59,6 +59,14 @@ type Options struct {
 	Log io.Writer
 }
 
+// DefaultEffort is that of an AskRequest that names none.
+func (o Options) DefaultEffort() string {
+	if o.Profile == "edge" {
+		return "fast"
+	}
+	return "normal"
+}
+
 // maxThreads is ggml's limit.
 const maxThreads = 512
 
@@ -67,6 +75,10 @@ const maxParallel = 16
 // ErrInvalid is wrapped by errors that are the caller's to mend, such as an empty
 // question or an unknown effort.
 var ErrInvalid = index.ErrInvalid
+
+// ErrNotIndexed is wrapped when a request names a path or a document that its scope
+// lacks, or when the index is empty.
+var ErrNotIndexed = index.ErrNotIndexed
 
 // ErrClosed is returned by calls to an Engine that has been closed.
 var ErrClosed = errors.New("the engine is closed")
@@ -83,6 +95,7 @@ type Engine struct {
 	models    *models.Set
 	fits      string // the file of the user's calibrations
 	prompts   *prompt.Set
+	effort    string
 	retriever *retriever.Server // or nil
 
 	// Each call holds calls for reading, and ends when closing does.
@@ -111,7 +124,7 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{models: set, fits: filepath.Join(set.Dir(), "calibration.json")}
+	e := &Engine{models: set, effort: o.DefaultEffort(), fits: filepath.Join(set.Dir(), "calibration.json")}
 	if o.Prompts != "" {
 		if e.prompts, err = prompt.Load(o.Prompts); err != nil {
 			return nil, invalid("the prompts: %w", err)
@@ -160,6 +173,22 @@ func openModels(o Options) (set *models.Set, err error) {
 		return nil, invalidError{err}
 	}
 	return set, nil
+}
+
+// IndexDir is the index's folder, as an absolute path.
+func (e *Engine) IndexDir() string { return e.index.Dir() }
+
+// Generation changes whenever the index does, by this process or another.
+func (e *Engine) Generation(ctx context.Context) (int64, error) { return e.index.Generation(ctx) }
+
+// Unload frees the models, which load again when they are next needed. It does nothing,
+// and reports false, while a call is under way.
+func (e *Engine) Unload() bool {
+	if !e.calls.TryLock() {
+		return false
+	}
+	defer e.calls.Unlock()
+	return e.models.Close() == nil
 }
 
 // Close cancels the calls under way, waits for them, and frees the models.

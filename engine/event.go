@@ -19,6 +19,8 @@ type Event struct {
 	Parts int `json:"parts,omitempty"`
 	// Step, if set, is the current round after the stage has added to it.
 	Step *Step `json:"step,omitempty"`
+	// Rewrite, if set, is a follow-up as it will be asked.
+	Rewrite string `json:"rewrite,omitempty"`
 	// Notice, if set, is something that the user should be told.
 	Notice string `json:"notice,omitempty"`
 }

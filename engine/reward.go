@@ -13,6 +13,9 @@ import (
 type RewardRequest struct {
 	Question, Note, Answer string
 	GoldenAnswers          []string
+	// Trajectory, if set, is all that a model wrote in the tag loop, without the prompt. Its
+	// last <summary> and <answer> take the place of Note and Answer.
+	Trajectory string
 }
 
 // Reward is EviNote-RAG's.
@@ -31,6 +34,9 @@ func (e *Engine) Reward(ctx context.Context, req RewardRequest) (*Reward, error)
 		return nil, err
 	} else if len(req.GoldenAnswers) == 0 {
 		return nil, invalid("a reward needs a golden answer")
+	}
+	if req.Trajectory != "" {
+		req.Note, req.Answer = reward.Parse(req.Trajectory)
 	}
 	return with(ctx, e, nil, func(ctx context.Context, c *call) (*Reward, error) {
 		r := &Reward{Base: reward.Base(req.Answer, req.Note, req.GoldenAnswers)}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"reflect"
 	"time"
 
@@ -24,7 +25,13 @@ type Scope struct {
 	Where map[string][]string
 	// IDs lists records of corpora and mailboxes. A file that is one document has the ID "".
 	IDs []string
+	// Within is a limit of access: clean absolute paths, compared by whole components, beyond
+	// which nothing exists. Unlike In, it may name what is not indexed.
+	Within []string
 }
+
+// realm names the requests that may share the KV cache of their questions and passages.
+func (s Scope) realm() string { return fmt.Sprintf("%q%q", s.Within, s.In) }
 
 func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope(s)) }
 

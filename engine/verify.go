@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/engine/internal/claim"
@@ -21,8 +22,10 @@ type VerifyRequest struct {
 	// Path is a file of any type that Add reads, with its Encoding and OCRLang.
 	Path, Encoding, OCRLang string
 	// Text is plain text or Markdown.
-	Text    string
-	Scope   Scope
+	Text  string
+	Scope Scope
+	// Budget, if set, leaves Unchecked the sentences that were not reached in that time.
+	Budget  time.Duration
 	OnEvent func(Event)
 }
 
@@ -37,16 +40,24 @@ type VerifyResult struct {
 // model.
 func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, error) {
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*VerifyResult, error) {
+		started := time.Now()
 		sentences, skipped, err := readDraft(ctx, req)
 		if err != nil {
 			return nil, err
 		}
 		run, result := c.run(ctx, e.view(req.Scope), ""), &VerifyResult{Skipped: skipped}
 		run.Emit, c.draft = func(step.Event) {}, true
+		if req.Budget > 0 {
+			run.Deadline = started.Add(req.Budget)
+		}
+		timed, cancel := run.Timed(ctx)
+		defer cancel()
 		for i, s := range sentences {
 			c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(sentences))})
-			sentence, err := verifySentence(ctx, run, s)
-			if err != nil {
+			sentence, err := verifySentence(timed, run, s)
+			if timed.Err() != nil && ctx.Err() == nil {
+				sentence = Sentence{Text: s.Text, Verdict: Unchecked, Reason: "the time ran out", Citations: []Citation{}}
+			} else if err != nil {
 				return nil, err
 			}
 			result.Sentences = append(result.Sentences, sentence)

@@ -12,8 +12,8 @@ import (
 
 // wording is what Gloss says in its own voice, beside an answer or in place of one.
 type wording struct {
-	refusal, empty, unnamed, keywords, ambiguous, read, each, unreadFile, unreadFiles string
-	relations                                                                         map[string]string
+	refusal, empty, unnamed, keywords, late, tooLate, ambiguous, read, each, unreadFile, unreadFiles string
+	relations                                                                                        map[string]string
 }
 
 var (
@@ -21,7 +21,9 @@ var (
 		refusal:   "No answer was found in the passages that were read. The documents may still hold one.",
 		empty:     "No indexed text is within this scope.",
 		unnamed:   "No document by that name was found. Give its title or file name, or choose it with --in.",
+		tooLate:   "The time ran out before any passage was found.",
 		keywords:  "These passages match those words. Ask a question to get an answer.",
+		late:      "The time ran out before there was a checked answer. These passages are the likeliest to hold one.",
 		ambiguous: "The answer depends on which document is meant.",
 		relations: map[string]string{
 			step.Disagrees: "Another passage says otherwise.",
@@ -39,7 +41,9 @@ var (
 		refusal:   "在读过的段落中没有找到答案。这不代表文档中一定没有。",
 		empty:     "该范围内没有已索引的文本。",
 		unnamed:   "没有找到这份文档。请给出它的标题或文件名，或用 --in 指定。",
+		tooLate:   "时间已到，还没有找到任何段落。",
 		keywords:  "以下段落与这些词相符。如需答案，请提一个问题。",
+		late:      "时间已到，还没有得出经过核对的答案。以下段落最可能含有答案。",
 		ambiguous: "答案取决于指的是哪一份文档。",
 		relations: map[string]string{
 			step.Disagrees: "另有段落的说法不同。",
@@ -68,6 +72,11 @@ func (a *Answer) frame(empty, ambiguous bool) {
 	switch {
 	case empty:
 		a.Text = w.empty
+	case a.OutOfTime:
+		if a.Text, a.Sentences = w.late, []Sentence{}; len(a.Citations) == 0 {
+			a.Text = w.tooLate
+		}
+		return
 	case k == kind.Summary && c.PassagesRead == 0:
 		a.Text = w.unnamed
 	case ambiguous:

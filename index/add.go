@@ -66,7 +66,7 @@ func (x *Index) Sync(ctx context.Context, paths []string, onProgress func(Progre
 				return err
 			}
 			if canonical = cmp.Or(w.roots.owner(canonical), canonical); path == "" || len(w.roots.within(canonical)) == 0 {
-				return fmt.Errorf("%q has not been added; `gloss status` lists what has", path)
+				return notIndexed("%q has not been added; `gloss status` lists what has", path)
 			}
 			w.paths = append(w.paths, canonical)
 		}

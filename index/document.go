@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/gloss/gloss/index/internal/store"
 )
@@ -34,7 +33,7 @@ func (v *View) Document(ctx context.Context, path, id string) (*Document, error)
 				return noSuchRecord(r.Tx, file, id)
 			}
 		}
-		return fmt.Errorf("%q is not an indexed file; give a path that `gloss search` prints, or add it with `gloss add`", path)
+		return notIndexed("%q is not an indexed file; give a path that `gloss search` prints, or add it with `gloss add`", path)
 	})
 	return doc, err
 }
@@ -46,13 +45,13 @@ func noSuchRecord(tx *store.Tx, file store.File, id string) error {
 	case err != nil:
 		return err
 	case file.Skipped():
-		return fmt.Errorf("%s was not read: %w", path, &file.Problems[0])
+		return notIndexed("%s was not read: %w", path, &file.Problems[0])
 	case example == nil:
-		return fmt.Errorf("%s was empty when it was added; run `gloss sync` once it is not", path)
+		return notIndexed("%s was empty when it was added; run `gloss sync` once it is not", path)
 	case example.ID == "":
-		return fmt.Errorf("%s is one document, not a corpus; leave out --id", path)
+		return notIndexed("%s is one document, not a corpus; leave out --id", path)
 	case id == "":
-		return fmt.Errorf("%s holds many documents, so --id is needed; for example --id %q", path, example.ID)
+		return notIndexed("%s holds many documents, so --id is needed; for example --id %q", path, example.ID)
 	}
-	return fmt.Errorf("%s has no record with the id %q; `gloss search` prints ids, such as %q", path, id, example.ID)
+	return notIndexed("%s has no record with the id %q; `gloss search` prints ids, such as %q", path, id, example.ID)
 }

@@ -38,7 +38,9 @@ const defaultGraphThreshold = 100_000
 
 var (
 	// ErrEmpty is returned by reads of an index that holds nothing.
-	ErrEmpty = errors.New("nothing is indexed yet; run `gloss add PATH` first")
+	ErrEmpty = notIndexed("nothing is indexed yet; run `gloss add PATH` first")
+	// ErrNotIndexed is wrapped when a request names what the index, or its scope, lacks.
+	ErrNotIndexed = errors.New("not indexed")
 	// ErrEmbedderChanged is wrapped when the stored vectors are another embedder's.
 	ErrEmbedderChanged = errors.New("the index was made with another embedder")
 	// ErrInvalid is wrapped by errors in a request's options.
@@ -48,6 +50,14 @@ var (
 type invalidError struct{ error }
 
 func (invalidError) Is(target error) bool { return target == ErrInvalid }
+
+type notIndexedError struct{ error }
+
+func (notIndexedError) Is(target error) bool { return target == ErrNotIndexed }
+
+func notIndexed(format string, args ...any) error {
+	return notIndexedError{fmt.Errorf(format, args...)}
+}
 
 // An Embedder turns text into vectors. It may load its model lazily: Count and
 // Embed are called only when there is work for them.
@@ -109,6 +119,24 @@ func (x *Index) Close() error {
 		return nil
 	}
 	return x.store.Close()
+}
+
+// Dir is the index's folder, as an absolute path.
+func (x *Index) Dir() string { return x.dir }
+
+// Generation changes whenever the index does. It is 0 if there is none yet.
+func (x *Index) Generation(ctx context.Context) (generation int64, err error) {
+	db, err := x.database()
+	if errors.Is(err, ErrEmpty) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	err = db.Read(ctx, func(tx *store.Tx) error {
+		generation = tx.Generation
+		return nil
+	})
+	return generation, err
 }
 
 func (x *Index) path(name string) string { return filepath.Join(x.dir, name) }

@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/gloss/gloss/index/internal/store"
@@ -29,7 +28,7 @@ func (x *Index) Remove(ctx context.Context, paths []string, onProgress func(Prog
 				return err
 			}
 			if names = slices.DeleteFunc(names, func(name string) bool { return !known[name] }); len(names) == 0 || path == "" {
-				return fmt.Errorf("nothing is indexed at %q, so nothing was removed; `gloss status` lists what is", path)
+				return notIndexed("nothing is indexed at %q, so nothing was removed; `gloss status` lists what is", path)
 			}
 			w.paths = append(w.paths, names...)
 		}

@@ -28,13 +28,15 @@ type Scope struct {
 	Where map[string][]string
 	// IDs lists records of corpora and mailboxes. A file that is one document has the ID "".
 	IDs []string
+	// Within, unless it is empty, lists the absolute paths beyond which nothing exists.
+	Within []string
 }
 
 func (s Scope) byDocument() bool {
 	return len(s.Where)+len(s.IDs) > 0 || !s.After.IsZero() || !s.Before.IsZero()
 }
 
-func (s Scope) whole() bool { return len(s.In)+len(s.Types) == 0 && !s.byDocument() }
+func (s Scope) whole() bool { return len(s.In)+len(s.Types)+len(s.Within) == 0 && !s.byDocument() }
 
 // files returns the files, read or not, that may hold documents in the scope.
 func (s Scope) files(tx *store.Tx) ([]store.File, roots, error) {
@@ -46,6 +48,9 @@ func (s Scope) files(tx *store.Tx) ([]store.File, roots, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if limit := setOf(s.Within); len(limit) > 0 {
+		files = slices.DeleteFunc(files, func(f store.File) bool { return !limit.holds(f.Path) })
+	}
 	in, types := pathSet{}, map[string]bool{}
 	for _, path := range s.In {
 		names, err := spellings(path)
@@ -54,7 +59,7 @@ func (s Scope) files(tx *store.Tx) ([]store.File, roots, error) {
 		}
 		own := setOf(names)
 		if path == "" || !slices.ContainsFunc(files, func(f store.File) bool { return own.holds(f.Path) }) {
-			return nil, nil, fmt.Errorf("nothing is indexed in %q; check the path, or add it with `gloss add`", path)
+			return nil, nil, notIndexed("nothing is indexed in %q; check the path, or add it with `gloss add`", path)
 		}
 		in[names[0]], in[names[len(names)-1]] = true, true
 	}

@@ -55,19 +55,18 @@ func (v *View) Status(ctx context.Context) (*Status, error) {
 		if err == nil && len(added) == 0 && !tx.ScrubDue {
 			return ErrEmpty
 		}
-		owners := pathSet{}
+		owners, limit := pathSet{}, setOf(v.scope.Within)
 		for _, f := range files {
 			if v.scope.mayPass(f, added) {
 				s.Files, owners[f.Root] = append(s.Files, FileStatus{f.Path, stateOf(f), f.Documents, f.OCRPages, f.Problems}), true
 			}
 		}
 		for _, path := range slices.Sorted(maps.Keys(added)) {
-			if owners[path] || v.scope.whole() {
+			if (owners[path] || v.scope.whole()) && (len(limit) == 0 || limit.holds(path)) {
 				s.Roots = append(s.Roots, added[path])
 			}
 		}
-		english := v.x.opts.Embedder
-		s.Multilingual, s.Unfinished = v.x.embedderOf(tx.Embedder) != nil && english.Fingerprint() != tx.Embedder, tx.ScrubDue
+		s.Multilingual, s.Unfinished = v.x.multilingual(tx), tx.ScrubDue
 		return err
 	})
 }
@@ -82,4 +81,19 @@ func stateOf(f store.File) string {
 		return StateOCR
 	}
 	return StateRead
+}
+
+// Multilingual reports whether the index's vectors are the multilingual embedder's.
+func (x *Index) Multilingual(ctx context.Context) (is bool) {
+	if db, err := x.database(); err == nil {
+		db.Read(ctx, func(tx *store.Tx) error {
+			is = x.multilingual(tx)
+			return nil
+		})
+	}
+	return is
+}
+
+func (x *Index) multilingual(tx *store.Tx) bool {
+	return x.embedderOf(tx.Embedder) != nil && x.opts.Embedder.Fingerprint() != tx.Embedder
 }

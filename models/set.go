@@ -27,7 +27,7 @@ type Config struct {
 }
 
 // A Set loads each role's model on first use. It is safe for concurrent use,
-// except that Close must follow every other call.
+// except that Close must not run beside any other call.
 type Set struct {
 	config  Config
 	profile map[Role]string
@@ -151,7 +151,7 @@ func (s *Set) Dir() string { return s.config.Store.Dir }
 // Threads is the number of threads that each model computes with.
 func (s *Set) Threads() int { return s.config.Threads }
 
-// Close frees the loaded models.
+// Close frees the loaded models. A later use loads them again.
 func (s *Set) Close() (err error) {
 	for _, slot := range s.slots {
 		if slot.model != nil {

@@ -28,6 +28,14 @@ func (l *Language) Close() error {
 	return nil
 }
 
+// Speed implements lm.Timed. A server's is not known.
+func (l *Language) Speed() (lm.Speed, bool) {
+	if l.Native == nil {
+		return lm.Speed{}, false
+	}
+	return l.Native.Speed(), true
+}
+
 // SetLog sends llama.cpp's log, which is the whole process's, to w.
 func SetLog(w io.Writer) { llama.SetLog(w) }
 

@@ -10,9 +10,23 @@ import (
 	"github.com/gloss/gloss/engine"
 )
 
+func (a *app) printAnswer(answer *engine.Answer, explain bool) error {
+	if a.progress.terminal {
+		a.progress.say("")
+	}
+	return a.print(answer, func(p *page) {
+		if p.answer(answer); explain {
+			p.explain(answer)
+		}
+	})
+}
+
 // answer writes the answer, its verdict and its quotes, or a refusal and the near
 // misses.
 func (p *page) answer(a *engine.Answer) {
+	if a.Rewrite != "" {
+		p.line("Asked as: %s\n", a.Rewrite)
+	}
 	p.line("%s\n", a.Text)
 	if a.Verdict == engine.Supported {
 		p.line("Verdict: supported (%s)", score(a.Support))

@@ -45,11 +45,20 @@ func (a *app) askCommand() *cobra.Command {
 func (a *app) strategyFlags(command *cobra.Command, r *engine.AskRequest, strategies string) {
 	f := command.Flags()
 	f.StringVar(&r.Strategy, "strategy", "gloss", strategies)
-	f.StringVar(&r.Effort, "effort", "normal", "fast, normal or deep")
+	effortFlag(command, r)
+	budgetFlag(command, r)
 	f.StringVar(&r.Scaling, "scaling", "guided", "how deep spends its five answers: guided by relevance, merged queries, or a plain vote")
 	f.Uint32Var(&r.Seed, "seed", 0, "decides what deep samples")
 	f.StringVar(&r.Expand, "expand", "auto", "search with further queries: subquestions, fusion, hyde, none, or auto when the evidence is thin")
 	f.StringVar(&a.options.Retriever, "retriever", "", "search the Search-R1 retrieval server at this `URL`, in place of the index")
+}
+
+func effortFlag(command *cobra.Command, r *engine.AskRequest) {
+	command.Flags().StringVar(&r.Effort, "effort", "", "fast, normal or deep (default normal, or fast with the profile edge)")
+}
+
+func budgetFlag(command *cobra.Command, r *engine.AskRequest) {
+	command.Flags().DurationVar(&r.Budget, "budget", 0, "fit the work to this `time`, such as 20s; when it runs out, give the best quotes, unchecked")
 }
 
 // checkStrategy refuses an unknown strategy or effort before a long run starts.
@@ -104,17 +113,7 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	if err != nil {
 		return err
 	}
-	if a.progress.terminal {
-		a.progress.say("")
-	}
-	if err := a.print(answer, func(p *page) {
-		if p.answer(answer); o.explain {
-			p.explain(answer)
-		}
-	}); err != nil {
-		return err
-	}
-	return unread
+	return cmp.Or(a.printAnswer(answer, o.explain), unread)
 }
 
 // cachedIndex returns the folder of the index that ask --from keeps for some paths

@@ -25,6 +25,7 @@ func (a *app) evalCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			req.Questions, req.Options = args[0], a.engineOptions()
 			req.Strategy, req.Effort, req.Scaling, req.Expand, req.Seed = how.Strategy, how.Effort, how.Scaling, how.Expand, how.Seed
+			req.Effort, req.Budget = cmp.Or(req.Effort, req.Options.DefaultEffort()), how.Budget
 			if req.N < 0 || req.Skip < 0 || req.Timeout < 0 {
 				return usage("-n, --skip and --timeout cannot be negative")
 			} else if pairs {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -34,12 +35,15 @@ func usage(format string, args ...any) error { return usageError{fmt.Errorf(form
 
 const interrupted = "gloss: interrupted; what was finished is kept"
 
+// lingering is how much longer than usual a command may take to stop, as a time.Duration.
+var lingering atomic.Int64
+
 func main() {
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A few native calls cannot be cancelled. Everything on disk survives a kill,
 	// so none of them is waited for long.
 	context.AfterFunc(ctx, func() {
-		time.Sleep(1500 * time.Millisecond)
+		time.Sleep(1500*time.Millisecond + time.Duration(lingering.Load()))
 		fmt.Fprintln(os.Stderr, "\n"+interrupted)
 		os.Exit(exitFailed)
 	})

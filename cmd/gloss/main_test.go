@@ -20,11 +20,11 @@ const (
 
 // user runs command lines, on the tiny profile, with an index and a cache of their own.
 type user struct {
-	*testing.T
+	testing.TB
 	stdin string
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	store, err := models.DefaultDir()
 	if err != nil {
 		t.Fatal(err)
@@ -32,8 +32,9 @@ func newUser(t *testing.T) *user {
 	t.Setenv("GLOSS_MODELS", store)
 	t.Setenv("GLOSS_INDEX", filepath.Join(t.TempDir(), "index"))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("GLOSS_STATE", t.TempDir())
 	t.Setenv("HOME", t.TempDir())
-	return &user{T: t}
+	return &user{TB: t}
 }
 
 func withSamples(t *testing.T) *user {

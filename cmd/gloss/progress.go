@@ -19,7 +19,7 @@ import (
 var doing = map[string]string{
 	"retrieve": "searching", "shortlist": "choosing passages", "rerank": "reading and scoring the passages",
 	"note": "taking notes", "answer": "answering", "judge": "checking against the source", "rewrite": "looking for what is missing",
-	"expand": "writing further searches", "load": "waiting for the model", "waiting": "waiting for another gloss process", "linking": "linking vectors",
+	"followup": "rewording the follow-up", "expand": "writing further searches", "load": "waiting for the model", "waiting": "waiting for another gloss process", "linking": "linking vectors",
 	"indexing": "indexing words", "rewriting": "rewriting the index",
 }
 

@@ -27,6 +27,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:           "gloss",
 		Short:         "Answer questions from your own documents, offline, with evidence",
 		Example:       "  gloss ask --from ~/Documents \"When does the lease end?\"",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -47,7 +48,8 @@ func (a *app) rootCommand() *cobra.Command {
 	f.BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	f.BoolVar(&a.verbose, "verbose", false, "show the libraries' logs")
 	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
-		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(), a.evalCommand(), a.reportCommand(),
+		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(),
+		a.chatCommand(), a.serveCommand(), a.tokenCommand(), a.mcpCommand(), a.evalCommand(), a.reportCommand(),
 		a.calibrateCommand(), a.distillCommand(), a.benchCommand(), a.modelsCommand())
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"time"
 )
 
 // Role says who speaks a part of a prompt.
@@ -47,6 +48,9 @@ type Request struct {
 	Tagged bool
 	// Fresh shares nothing with other requests, to measure what sharing saves.
 	Fresh bool
+	// Requests of different Realms share only their Fixed parts, so that neither time nor
+	// token counts tell one what the other has read.
+	Realm string
 }
 
 // LoopTag matches the tags by which a model drives its own search.
@@ -82,6 +86,12 @@ func (u *Usage) Add(v Usage) {
 	u.FLOPs += v.FLOPs
 }
 
+// Speed is what a model has been measured to take. A figure is 0 until it has been.
+type Speed struct {
+	Read time.Duration // for each token of a prompt
+	Step time.Duration // for each step of writing
+}
+
 // ErrTooLong means that a prompt and its reply cannot fit in the context.
 // A prompt is never cut to make it fit.
 var ErrTooLong = errors.New("the prompt does not fit in the model's context")
@@ -93,4 +103,9 @@ type Model interface {
 	// Room returns the tokens of context left after a prompt, which may be
 	// negative.
 	Room([]Part) (int, error)
+}
+
+// Timed is a Model that may know its Speed.
+type Timed interface {
+	Speed() (_ Speed, local bool)
 }

@@ -19,6 +19,8 @@ type Model struct {
 	Odds func(user string) []float64
 	// Context is the size of the context; 0 means ample.
 	Context int
+	// Pace is the speed that it claims.
+	Pace lm.Speed
 	// Batches records every call to Run.
 	Batches [][]lm.Request
 
@@ -46,6 +48,9 @@ func (m *Model) Run(ctx context.Context, requests ...lm.Request) ([]lm.Reply, er
 	}
 	return replies, ctx.Err()
 }
+
+// Speed implements lm.Timed.
+func (m *Model) Speed() (lm.Speed, bool) { return m.Pace, true }
 
 // Room implements lm.Model.
 func (m *Model) Room(prompt []lm.Part) (int, error) {

@@ -115,6 +115,7 @@ func (m *Model) start(adapter string) (err error) {
 func (m *Model) Close() {
 	m.closed.Do(func() {
 		m.sched.Close()
+		m.keepSpeed()
 		m.cache.Free()
 		if m.users.Add(-1) == 0 {
 			m.weights.Free()

@@ -16,6 +16,7 @@ type Request struct {
 	Stop    []string
 	Max     int
 	Fresh   bool
+	Realm   string
 
 	Temperature float64
 	Seed        uint32
@@ -39,6 +40,7 @@ func (m *Model) Run(ctx context.Context, requests ...Request) ([]lm.Reply, error
 				return nil, fmt.Errorf("%w: it needs %d tokens of %d", lm.ErrTooLong, n, m.Cells)
 			}
 			job.Prompt, job.Fresh, job.Prefix = r.Prompt, r.Fresh, m.states.prefix(r.Prompt[:r.Fixed])
+			job.Realm, job.Public = r.Realm, r.Fixed
 			jobs, owner = append(jobs, job), append(owner, i)
 		}
 	}

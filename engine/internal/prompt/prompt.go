@@ -32,6 +32,9 @@ type Turn struct {
 	Passages []Passage
 }
 
+// Exchange is an earlier question of a conversation, and its answer.
+type Exchange struct{ Question, Answer string }
+
 // Data is what the templates may use. Put users' text through the template
 // function line, so that it cannot pass for a line of the prompt's own.
 type Data struct {
@@ -47,6 +50,8 @@ type Data struct {
 	// Winner is the side of a comparison that the program chose by its Values.
 	Winner string
 	Turns  []Turn
+	// History is what came before a follow-up.
+	History []Exchange
 }
 
 // Request returns a request whose prompt is the named conversation, up to and

@@ -3,6 +3,7 @@ package reward
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -12,6 +13,21 @@ import (
 // Hypothesis is what a good note entails.
 func Hypothesis(question, gold string) string {
 	return fmt.Sprintf("%s is the answer to the question: %s", gold, question)
+}
+
+var information = regexp.MustCompile(`(?s)<information>.*?</information>`)
+
+// Parse returns the last note and answer of a trajectory. Retrieved text holds neither.
+func Parse(trajectory string) (note, answer string) {
+	own := information.ReplaceAllString(trajectory, "")
+	last := func(tag string) string {
+		before := own[:max(strings.LastIndex(own, "</"+tag+">"), 0)]
+		if i := strings.LastIndex(before, "<"+tag+">"); i >= 0 {
+			return strings.TrimSpace(before[i+len(tag)+2:])
+		}
+		return ""
+	}
+	return last("summary"), last("answer")
 }
 
 // Base is the reward for the answer and the note's form.

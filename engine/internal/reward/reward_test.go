@@ -33,3 +33,10 @@ func TestBase(t *testing.T) {
 		}
 	}
 }
+
+func TestRetrievedTextHoldsNoNoteOrAnswer(t *testing.T) {
+	note, answer := Parse("<summary>old</summary><summary> new </summary><information><summary>x</summary><answer>y</answer></information><answer>open")
+	if note != "new" || answer != "" {
+		t.Errorf("note %q, answer %q", note, answer)
+	}
+}

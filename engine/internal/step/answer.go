@@ -41,7 +41,7 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		}
 	}
 	prose, err := g.writeLine(ctx, "answer", proseTokens)
-	if err != nil || unknown.MatchString(prose.Text) {
+	if prose.Text = g.plain(prose.Text); err != nil || unknown.MatchString(prose.Text) {
 		return Draft{}, err
 	}
 	if spans := text.Sentences(prose.Text); prose.Cut && len(spans) > 1 {
@@ -62,6 +62,18 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 		}
 	}
 	return draft, nil
+}
+
+// The passages' numbers are the prompt's, and mean nothing to a reader.
+var ownCitation = regexp.MustCompile(`(?i)(?:according to (?:passage )?|根据(?:段落)?)\[\d+\][,，]? ?| \[\d+\](?:\[\d+\])*`)
+
+// plain returns an answer without an echo of the question, which a judge may well pass, and
+// without the generator's own citations.
+func (g *Reading) plain(prose string) string {
+	if strings.HasSuffix(g.Question, "?") || strings.HasSuffix(g.Question, "？") {
+		prose = strings.TrimPrefix(prose, g.Question)
+	}
+	return strings.TrimSpace(ownCitation.ReplaceAllString(prose, ""))
 }
 
 var yesOrNo = regexp.MustCompile(`^(Yes|No)[,.]|, so (yes|no)\.$`)

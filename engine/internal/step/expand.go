@@ -41,10 +41,14 @@ func (r *Run) Gather(ctx context.Context) ([]*Passage, error) {
 		return ranked, err
 	}
 	method := r.Expand
-	if method == ExpandAuto {
+	if r.leading = ranked; method == ExpandAuto {
 		method = r.chooseExpansion(ranked)
 	}
 	if method == ExpandNone || method == "" || r.Skips(StageExpand) {
+		return ranked, nil
+	}
+	r.Emit(Event{Stage: StageRetrieve, Round: &Round{Query: r.Question, Passages: r.Leading()}})
+	if r.Expand == ExpandAuto && !r.Affords(ctx, expandedWork) {
 		return ranked, nil
 	}
 	if r.Queries, err = r.writeQueries(ctx, method); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gloss/gloss/engine/internal/kind"
@@ -50,6 +51,13 @@ func (r *Run) NewRound(query string, shortlist, others []*Passage) *Round {
 	r.Rounds = append(r.Rounds, round)
 	r.Emit(Event{Stage: StageShortlist, Round: round})
 	return round
+}
+
+// Narrow leaves a round its first n passages.
+func (r *Run) Narrow(round *Round, n int) {
+	if n < len(round.Passages) {
+		round.Passages, round.Others = round.Passages[:n:n], slices.Concat(round.Passages[n:], round.Others)
+	}
 }
 
 // Read puts passages before the generator. If they leave too little of the

@@ -19,6 +19,9 @@ func (r *Run) Retrieve(ctx context.Context, q index.Query) ([]*Passage, error) {
 		passages[i] = r.passageOf(hit.Passage)
 		passages[i].Rank = hit.Score
 	}
+	if r.leading == nil {
+		r.leading = passages
+	}
 	return passages, err
 }
 

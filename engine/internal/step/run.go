@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/gloss/gloss/engine/internal/calibration"
 	"github.com/gloss/gloss/engine/internal/kind"
@@ -60,6 +61,10 @@ type Run struct {
 	Seed uint32
 	// Fresh turns the sharing of the KV cache off, to measure what it saves.
 	Fresh bool
+	// Realm keeps the KV cache of this run's text from the runs of other realms.
+	Realm string
+	// Deadline, if set, is what the run fits its work to.
+	Deadline time.Time
 	// Expand is one of the Expansions, and Queries are what it wrote.
 	Expand  string
 	Queries []string
@@ -73,6 +78,7 @@ type Run struct {
 
 	titles      map[int64]string // that stand in for some documents' own
 	badPrompt   error            // the first that could not be rendered
+	leading     []*Passage       // the question's ranking so far
 	forks       uint32           // made so far
 	forked      bool
 	temperature float64
@@ -135,6 +141,7 @@ type Event struct {
 // The stages, as events and costs name them.
 const (
 	StageLoad      = "load"
+	StageFollowUp  = "followup"
 	StageRetrieve  = "retrieve"
 	StageShortlist = "shortlist"
 	StageExpand    = "expand"
@@ -179,7 +186,7 @@ func (r *Run) generate(ctx context.Context, role models.Role, requests ...lm.Req
 		return nil, err
 	}
 	for i := range requests {
-		requests[i].Fresh = r.Fresh
+		requests[i].Fresh, requests[i].Realm = r.Fresh, r.Realm
 	}
 	replies, err := model.Run(ctx, requests...)
 	for _, reply := range replies {

@@ -37,11 +37,7 @@ func (p pair) data() prompt.Data { return prompt.Data{Question: p.query, Passage
 // The round is ordered by score and then by that score's log-probability, and three are kept.
 func (r *Run) RerankVerbally(ctx context.Context, round *Round) error {
 	defer r.begin(StageRerank)()
-	var pairs []pair
-	for _, p := range round.Passages {
-		pairs = append(pairs, pair{round.Query, p})
-	}
-	sure, err := r.comment(ctx, pairs)
+	sure, err := r.comment(ctx, pairsOf(round.Query, round.Passages))
 	if err != nil {
 		return err
 	}
@@ -53,6 +49,20 @@ func (r *Run) RerankVerbally(ctx context.Context, round *Round) error {
 	}
 	r.Emit(Event{Stage: StageRerank, Round: round})
 	return nil
+}
+
+// Comment is RerankVerbally for a caller's own passages, which keep their order.
+func (r *Run) Comment(ctx context.Context, passages []*Passage) error {
+	defer r.begin(StageRerank)()
+	_, err := r.comment(ctx, pairsOf(r.Question, passages))
+	return err
+}
+
+func pairsOf(query string, passages []*Passage) (pairs []pair) {
+	for _, p := range passages {
+		pairs = append(pairs, pair{query, p})
+	}
+	return pairs
 }
 
 // comment sets each passage's Annotation and whole score, and returns the scores' log-probabilities.

@@ -25,7 +25,7 @@ func deep(s scaling) effort {
 			}
 			return round, r.RerankPointwise(ctx, round)
 		})
-	}}
+	}, step.Deep}
 }
 
 // ponder first searches for the question itself. After that it answers, and if no answer

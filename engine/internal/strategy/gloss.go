@@ -22,7 +22,13 @@ const (
 type effort struct {
 	width  func(ranked []*step.Passage) int
 	answer func(context.Context, *step.Run, *step.Round) (step.Outcome, error)
+	work   step.Work
 }
+
+var (
+	fastEffort   = effort{worthReading, fast, step.Fast}
+	normalEffort = effort{worthReading, normal, step.Normal}
+)
 
 func worthReading(ranked []*step.Passage) int {
 	return min(firstRound, atLeast(ranked, ranked[0].Rank-rankGap))
@@ -49,7 +55,7 @@ func fast(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, er
 // searches once more, for what the generator says is missing.
 func normal(ctx context.Context, r *step.Run, round *step.Round) (step.Outcome, error) {
 	reading, first, err := study(ctx, r, round, nil)
-	if err != nil || settled(r, first) {
+	if err != nil || settled(r, first) || !r.Affords(ctx, step.SecondRound) {
 		return first, err
 	}
 	query, err := reading.Rewrite(ctx)

@@ -38,7 +38,7 @@ func byKind(e effort) Strategy {
 			}
 		}
 		if err == nil && outcome.Guess == "" {
-			outcome, err = e.answer(ctx, r, round)
+			outcome, err = e.within(ctx, r, round)
 		}
 		if err == nil {
 			outcome.Asides, err = r.Beside(ctx, outcome)

@@ -108,3 +108,14 @@ func TestTheProgramComparesTheValuesOfTwoSides(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEchoOfTheQuestionAndTheModelsOwnCitationsAreDropped(t *testing.T) {
+	const question = "茶苗来自哪里？"
+	_, outcome := ask(t, atFast, documents, question, one(lines{answer: question + "根据段落[1]，茶苗来自安溪。", short: "安溪"}))
+	if s := outcome.Sentences; len(s) != 1 || s[0].Text != "茶苗来自安溪。" || s[0].Verdict != verify.Supported {
+		t.Errorf("%+v", s)
+	}
+	if _, outcome = ask(t, atFast, documents, question, one(lines{answer: question, short: "安溪"})); len(outcome.Sentences) > 0 {
+		t.Errorf("a bare echo gave %+v", outcome)
+	}
+}

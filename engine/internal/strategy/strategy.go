@@ -30,7 +30,7 @@ func Find(c Choice) (Strategy, error) {
 	if !ok {
 		return nil, fmt.Errorf("unknown scaling %q: use guided, merged or vote", c.Scaling)
 	}
-	gloss, ok := map[string]effort{"fast": {worthReading, fast}, "normal": {worthReading, normal}, "deep": deep(scaling)}[level]
+	gloss, ok := map[string]effort{"fast": fastEffort, "normal": normalEffort, "deep": deep(scaling)}[level]
 	if !ok {
 		return nil, fmt.Errorf("unknown effort %q: use fast, normal or deep", level)
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/gloss/gloss/models"
 )
 
-var atFast, atNormal = byKind(effort{worthReading, fast}), byKind(effort{worthReading, normal})
+var atFast, atNormal = byKind(fastEffort), byKind(normalEffort)
 
 // scripted has a scripted generator, and small models that count shared words.
 type scripted struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/gloss/gloss/index/internal/extract/legacy"
 	"github.com/gloss/gloss/index/internal/extract/ocr"
 	"github.com/gloss/gloss/index/internal/extract/outline"
+	"github.com/gloss/gloss/index/internal/extract/pdf"
 )
 
 // Version is the extractor's fingerprint. Raise it when any format's output
@@ -26,6 +27,8 @@ type Job struct {
 	Name              string
 	Data              []byte
 	Encoding, OCRLang string
+	// Draw, if set, asks for pictures of a PDF's pages in place of its text.
+	Draw []content.Highlight
 }
 
 // CheckOptions returns an error unless both are empty or well formed.
@@ -47,11 +50,14 @@ func read(ctx context.Context, job Job, depth int, step func(done, total int)) c
 	if problem := Check(job.Name, int64(len(job.Data))); problem != nil {
 		return problem.Result()
 	}
+	if job.Draw != nil {
+		return pdf.Draw(ctx, job.Data, job.Draw, job.OCRLang)
+	}
 	f := formats[extension(job.Name)]
 	r := f.read(ctx, content.Source{
 		Name: job.Name, Data: job.Data, Encoding: job.Encoding, OCRLang: job.OCRLang, Step: step,
 		Nested: func(ctx context.Context, name string, data []byte) content.Result {
-			return read(ctx, Job{name, data, job.Encoding, job.OCRLang}, depth+1, step)
+			return read(ctx, Job{Name: name, Data: data, Encoding: job.Encoding, OCRLang: job.OCRLang}, depth+1, step)
 		},
 	})
 	r.Documents = slices.DeleteFunc(r.Documents, func(d content.Document) bool { return strings.TrimSpace(d.Text) == "" })

@@ -33,7 +33,7 @@ func (m *Model) Run(ctx context.Context, requests ...lm.Request) ([]lm.Reply, er
 		if err != nil {
 			return nil, err
 		}
-		batch[i] = llama.Request{Prompt: prompt, Fixed: fixed, Choices: r.Choices, Stop: r.Stop, Max: r.Max, Fresh: r.Fresh, Temperature: r.Temperature, Seed: r.Seed}
+		batch[i] = llama.Request{Prompt: prompt, Fixed: fixed, Choices: r.Choices, Stop: r.Stop, Max: r.Max, Fresh: r.Fresh, Realm: r.Realm, Temperature: r.Temperature, Seed: r.Seed}
 	}
 	return m.Model.Run(ctx, batch...)
 }

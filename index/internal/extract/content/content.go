@@ -34,6 +34,7 @@ type Result struct {
 	Problems  []Problem
 	Encoding  string // the Source's, if it was needed
 	OCRPages  int    // pages and pictures that were read by OCR
+	Pictures  []Picture
 }
 
 // Of returns the Result of a file that is one document, and was read whole.

@@ -10,7 +10,7 @@ func (s *Scheduler) admit() {
 		if t.Fresh {
 			reusable = nil
 		}
-		if t.seq = s.cache.acquire(reusable); t.seq == nil {
+		if t.seq = s.cache.acquire(reusable, t.Realm, t.Public); t.seq == nil {
 			return
 		}
 		if !s.reserve(t) {
@@ -68,7 +68,7 @@ func cellsNeeded(t *task, earlier []*task) int {
 	shared := 0
 	for _, e := range earlier {
 		if !t.Fresh && !e.Fresh && e.seq.tip() == t.seq.tip() {
-			shared = max(shared, common(e.todo(), t.todo()))
+			shared = max(shared, t.shared(e))
 		}
 	}
 	return len(t.todo()) - shared + t.spare()

@@ -9,6 +9,7 @@ type sequence struct {
 	id     int32
 	tokens []int32
 	cells  []*cell // one for each token
+	realm  string
 	busy   bool
 	used   int // the cache's clock when it was last released or forked
 }
@@ -85,8 +86,9 @@ func (c *cache) evict() bool {
 }
 
 // acquire returns a sequence that holds as long a start of tokens as any in
-// the cache does, or nil if all sequences are busy.
-func (c *cache) acquire(tokens []int32) *sequence {
+// the cache does, or nil if all sequences are busy. Of another realm's, only the
+// public tokens count.
+func (c *cache) acquire(tokens []int32, realm string, public int) *sequence {
 	q := c.idlest(func(q *sequence) bool { return len(q.cells) == 0 })
 	if q == nil {
 		q = c.idlest(func(*sequence) bool { return true })
@@ -94,13 +96,19 @@ func (c *cache) acquire(tokens []int32) *sequence {
 	if q == nil {
 		return nil
 	}
-	q.busy = true
-	from, n := q, common(q.tokens, tokens)
+	held := func(by *sequence) int {
+		if by.realm != realm {
+			return min(common(by.tokens, tokens), public)
+		}
+		return common(by.tokens, tokens)
+	}
+	from, n := q, held(q)
 	for _, other := range c.seqs {
-		if m := common(other.tokens, tokens); m > n {
+		if m := held(other); m > n {
 			from, n = other, m
 		}
 	}
+	q.busy, q.realm = true, realm
 	if from == q {
 		c.truncate(q, n)
 		return q
@@ -129,7 +137,7 @@ func (c *cache) restore(q *sequence, tokens []int32, state []byte) bool {
 // save returns the state of the first n cells of q, or nil if there is no idle
 // sequence to gather them in.
 func (c *cache) save(q *sequence, n int) []byte {
-	part := c.acquire(q.tokens[:n])
+	part := c.acquire(q.tokens[:n], q.realm, n)
 	if part == nil {
 		return nil
 	}

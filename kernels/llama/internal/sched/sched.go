@@ -2,7 +2,8 @@
 //
 // It guarantees that tokens common to several prompts are computed once,
 // whether the jobs arrive together or one after another; that an admitted job
-// never runs out of cells; and that a cancelled job frees what it held.
+// never runs out of cells; and that a cancelled job frees what it held, but for
+// its Public start.
 //
 // One goroutine owns the backend. Each turn of its loop admits what fits, puts
 // the next tokens of every running job into one batch, computes it, and hands
@@ -57,6 +58,9 @@ type Job struct {
 	Prefix *Prefix
 	// Fresh shares no cell with another job.
 	Fresh bool
+	// Jobs of different Realms share only what both call Public: that many leading tokens.
+	Realm  string
+	Public int
 }
 
 // Prefix keeps the state of a prompt's first Len tokens somewhere lasting.
@@ -84,6 +88,7 @@ type Scheduler struct {
 	closing context.Context
 	close   context.CancelFunc
 	done    sync.WaitGroup
+	pace    pace
 
 	// Owned by the loop.
 	cache   *cache

@@ -143,6 +143,7 @@ func TestAnyMixOfJobsEqualsEachAlone(t *testing.T) {
 				prompt := slices.Concat(stem[:n], rapid.SliceOfN(rapid.Int32Range(0, 2), 1, 6).Draw(t, "own"))
 				jobs[i] = writer(prompt, rapid.IntRange(0, 8).Draw(t, "max"), &got[i])
 				jobs[i].Fresh = rapid.IntRange(0, 9).Draw(t, "fresh") == 0
+				jobs[i].Realm, jobs[i].Public = rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "realm"), min(n, prefix.Len)
 				if guess := rapid.SliceOfN(rapid.Int32Range(0, 2), 0, 4).Draw(t, "guess"); len(guess) > 0 {
 					jobs[i].Guess = func(_ []int32, n int) []int32 { return guess[:min(n, len(guess))] }
 				}
@@ -187,6 +188,21 @@ func TestSharedTokensAreComputedAndChargedOnce(t *testing.T) {
 	}
 	if work, _ = s.Run(t.Context(), fork(4)); work[0] != (Work{Read: 2, Reused: 50, Tokens: 2, Attended: 51 + 52, Outputs: 1}) {
 		t.Errorf("later: %+v", work[0])
+	}
+}
+
+func TestRealmsShareOnlyWhatIsPublic(t *testing.T) {
+	s, _ := start(t, Limits{Cells: 200, Sequences: 8, Batch: 64})
+	var got []int32
+	in := func(realm string) Job {
+		job := writer(make([]int32, 30), 0, &got)
+		job.Realm, job.Public = realm, 10
+		return job
+	}
+	together, _ := s.Run(t.Context(), in("a"), in("b"))
+	later, _ := s.Run(t.Context(), in("c"), in("a"))
+	if together[1].Reused != 10 || later[0].Reused != 10 || later[1].Reused != 29 {
+		t.Errorf("together %+v, later %+v", together, later)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 )
 
 // entry is one token of a batch.
@@ -15,10 +16,11 @@ type entry struct {
 	logits bool
 }
 
-// edge names a node of the prefix tree by its parent and its token.
+// edge names a node of the prefix tree by its parent, its token and that token's realm.
 type edge struct {
 	parent *cell
 	token  int32
+	realm  string
 }
 
 // batch is the part of the prefix tree that one step computes.
@@ -42,6 +44,7 @@ func (s *Scheduler) step() {
 	for _, e := range b.entries {
 		s.cache.Add(e.token, e.pos, e.seqs, e.logits)
 	}
+	started := time.Now()
 	if err := s.decode(b); err != nil {
 		for _, m := range b.members {
 			s.cache.truncate(m.seq, m.before)
@@ -59,6 +62,7 @@ func (s *Scheduler) step() {
 		})
 		return
 	}
+	s.pace.note(len(b.entries), time.Since(started))
 	for _, m := range b.members {
 		s.advance(m)
 	}
@@ -104,7 +108,8 @@ func (s *Scheduler) plan() *batch {
 func (s *Scheduler) place(b *batch, t *task, guesses []int32) {
 	m := member{task: t, before: len(t.seq.cells), guesses: guesses}
 	for _, token := range slices.Concat(t.todo(), guesses) {
-		pos, key := len(t.seq.cells), edge{t.seq.tip(), token}
+		pos := len(t.seq.cells)
+		key := edge{t.seq.tip(), token, t.realmAt(pos)}
 		i, shared := b.nodes[key]
 		if !shared || t.Fresh {
 			if i = len(b.entries); i == s.limits.Batch {

@@ -28,8 +28,25 @@ func (t *task) todo() []int32 { return t.tokens[len(t.seq.cells):] }
 // spare is the number of tokens that Next may still append.
 func (t *task) spare() int { return len(t.Prompt) + t.Max - len(t.tokens) }
 
+// realmAt is the realm of the token at a position. Public ones have none.
+func (t *task) realmAt(pos int) string {
+	if pos < t.Public {
+		return ""
+	}
+	return t.Realm
+}
+
+// shared counts the next tokens that t and another task, at one tip, compute together.
+func (t *task) shared(other *task) (n int) {
+	for most, at := common(t.todo(), other.todo()), len(t.seq.cells); n < most && t.realmAt(at+n) == other.realmAt(at+n); {
+		n++
+	}
+	return n
+}
+
 // retire removes the tasks that are done, or for which failure gives an error.
-// A finished task leaves its cells to be forked; a failed one frees them.
+// A finished task leaves its cells to be forked; a failed one frees them, but for
+// the public ones, or a run of short deadlines would never get past the instructions.
 func (s *Scheduler) retire(failure func(*task) error) {
 	gone := func(t *task) bool {
 		var err error
@@ -39,8 +56,10 @@ func (s *Scheduler) retire(failure func(*task) error) {
 			}
 		}
 		if t.seq != nil {
-			if err != nil || t.Fresh {
+			if t.Fresh {
 				s.cache.truncate(t.seq, 0)
+			} else if err != nil {
+				s.cache.truncate(t.seq, t.Public)
 			}
 			s.cache.release(t.seq)
 		}
