@@ -13,7 +13,7 @@ build: native
 	@echo "Building bin/gloss (about five minutes, the first time)"
 	@go build $(GO_TAGS) -o bin/gloss ./cmd/gloss
 
-include third_party/native.mk
+include third_party/native.mk third_party/dist.mk
 
 tools:
 	@PYTHON='$(PYTHON)' sh third_party/check-tools.sh
@@ -34,6 +34,7 @@ install: build
 test: build test-kernels
 	bin/gloss models pull --profile tiny
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 25m ./...
+	$(WITH_LIB) go test -run WithoutONNX ./engine
 	@command -v tesseract >/dev/null || echo "skipped: reading scans, since Tesseract is not installed"
 	@command -v soffice >/dev/null || command -v libreoffice >/dev/null || echo "skipped: reading .doc, .xls, .ppt and .rtf, since LibreOffice is not installed"
 	@command -v chromium >/dev/null || echo "skipped: the page, since Chromium is not installed"
@@ -45,14 +46,12 @@ test-kernels: native
 		$(BACKENDS)/out/kernels-test $(BACKENDS)/out/libggml-cpu-haswell.so; \
 	else echo "skipped: Gloss's own kernels are for x86"; fi
 
-# The tests on the default and multilingual models, the race detector, a CPU
-# without AVX and, where there is a GPU, its check.
+# The tests on the default and multilingual models, the race detector, the
+# releases and, where there is a GPU, its check.
 test-long: build
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
-	@if command -v qemu-x86_64 >/dev/null && [ -f $(LIB)/libggml-cpu-sse42.so ]; then \
-		$(WITH_LIB) go test $(GO_TAGS) -exec 'qemu-x86_64 -cpu Nehalem' ./kernels/gpucheck; \
-	else echo "skipped: a CPU without AVX needs qemu-x86_64"; fi
+	@if [ "$$(uname -sm)" = "Linux x86_64" ]; then $(MAKE) test-dist; else echo "skipped: the releases are tried on Linux x86-64"; fi
 	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) gpu-check; else echo "skipped: gpu-check needs an NVIDIA GPU"; fi
 
 # Gloss against Ollama; docs/performance.md has the variables.
@@ -71,4 +70,4 @@ lint:
 	$(CLANG_FORMAT) --dry-run --Werror kernels/gemm/*.cpp kernels/gemm/*.h kernels/llama/internal/capi/*.[ch]
 
 clean:
-	rm -rf bin build lib
+	rm -rf bin build dist lib

@@ -97,7 +97,7 @@ func (c *call) addResult(r *index.AddReport, err error) (*AddResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.NeedsMultilingual {
+	if c.sayPlain(); r.NeedsMultilingual {
 		c.emit(Event{Notice: "this index's embedder reads only English, so text in other languages is found by its words alone; `gloss add --multilingual` switches it"})
 	}
 	if r.Restored > 0 {

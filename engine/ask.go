@@ -156,7 +156,9 @@ func (r AskRequest) kind(question string) kind.Kind {
 // answer runs the request's strategy.
 func (e *Engine) answer(ctx context.Context, c *call, run *step.Run, req AskRequest) (step.Outcome, error) {
 	if run.Kind != kind.Keywords || len(req.History) > 0 {
-		if req.Budget > 0 {
+		if err := e.CheckMemory(); err != nil {
+			return step.Outcome{}, err
+		} else if req.Budget > 0 {
 			e.keepLoading(c)
 		} else {
 			c.preload(ctx)

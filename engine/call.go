@@ -20,6 +20,7 @@ type call struct {
 	prompts *prompt.Set
 	meter   step.Meter
 	draft   bool // whether it verifies one
+	plain   *sync.Once
 
 	listening sync.Mutex // a model that loads in the background reports too
 	onEvent   func(Event)
@@ -39,7 +40,7 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 	if e.closing.Err() != nil {
 		return nil, ErrClosed
 	}
-	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, onEvent: onEvent}
+	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, plain: &e.plain, onEvent: onEvent}
 	defer c.end()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -70,6 +71,7 @@ func (c *call) emit(event Event) {
 
 // run returns the steps' state for a question on a view.
 func (c *call) run(ctx context.Context, view step.Corpus, question string) *step.Run {
+	c.sayPlain()
 	return &step.Run{Question: question, View: view, Models: c, Meter: &c.meter, Prompts: c.prompts, Student: c.set.Adapted(models.Reranker), Emit: func(event step.Event) {
 		out := Event{Stage: event.Stage, Notice: event.Notice, Done: int64(event.Done), Total: int64(event.Total)}
 		if event.Round != nil && c.onEvent != nil {
@@ -112,6 +114,9 @@ func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error)
 }
 
 func (c *call) Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error) {
+	if !models.Encoders {
+		return scoreByWords(ctx, pairs)
+	}
 	loaded := c.meterOf(ctx).Enter(step.StageLoad)
 	model, err := c.set.CrossEncoder(ctx, english)
 	if loaded(); err != nil {
@@ -123,6 +128,9 @@ func (c *call) Score(ctx context.Context, english bool, pairs []models.Pair) ([]
 }
 
 func (c *call) Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error) {
+	if !models.Encoders {
+		return unjudged(pairs), nil
+	}
 	loaded := c.meterOf(ctx).Enter(step.StageLoad)
 	model, err := c.set.Judge(ctx, english, c.draft)
 	if loaded(); err != nil {

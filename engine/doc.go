@@ -10,6 +10,7 @@
 // concurrent use, and concurrent questions share the generator's batches.
 //
 // Build with -tags ORT, and have the native libraries where Options.LibDir says.
+// Without the tag, search is by keyword and answers are Unchecked.
 // The ollama module is pinned to the version that those libraries were built
 // from: a program that needs a newer one cannot import this package.
 package engine

@@ -31,6 +31,8 @@ func (e *Engine) Embed(ctx context.Context, req EmbedRequest) (*EmbedResult, err
 		return nil, invalid("unknown embedder %q: use english or multilingual", req.Embedder)
 	} else if len(req.Texts) == 0 {
 		return nil, invalid("there is no text to embed")
+	} else if !models.Encoders {
+		return nil, errPlain
 	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*EmbedResult, error) {
 		english := req.Embedder == "english" || req.Embedder == "" && !e.index.Multilingual(ctx)

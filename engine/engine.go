@@ -96,6 +96,7 @@ type Engine struct {
 	fits      string // the file of the user's calibrations
 	prompts   *prompt.Set
 	effort    string
+	plain     sync.Once
 	retriever *retriever.Server // or nil
 
 	// Each call holds calls for reading, and ends when closing does.
@@ -136,7 +137,11 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 		}
 	}
 	e.closing, e.close = context.WithCancel(context.Background())
-	if e.index, err = index.Open(o.Index, index.Options{Embedder: english, Multilingual: multilingual}); err != nil {
+	var embedders index.Options
+	if models.Encoders {
+		embedders = index.Options{Embedder: english, Multilingual: multilingual}
+	}
+	if e.index, err = index.Open(o.Index, embedders); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -177,6 +182,10 @@ func openModels(o Options) (set *models.Set, err error) {
 
 // IndexDir is the index's folder, as an absolute path.
 func (e *Engine) IndexDir() string { return e.index.Dir() }
+
+// CheckMemory fails, and names a smaller profile, if there is too little memory for a question.
+// Ask does so itself, before it loads anything.
+func (e *Engine) CheckMemory() error { return e.models.CheckMemory() }
 
 // Generation changes whenever the index does, by this process or another.
 func (e *Engine) Generation(ctx context.Context) (int64, error) { return e.index.Generation(ctx) }

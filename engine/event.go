@@ -5,7 +5,7 @@ package engine
 type Event struct {
 	// Stage names the work that has begun or moved on. For a question it is one
 	// of its cost's stages; for the index, "reading", "indexing", "embedding",
-	// "linking", "checking" or "rewriting"; for a model,
+	// "linking", "checking", "rewriting", "packing" or "unpacking"; for a model,
 	// "downloading", "verifying", "converting" or "loading"; and "waiting"
 	// while another process holds a lock. The names may change.
 	Stage string `json:"stage,omitempty"`

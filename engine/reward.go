@@ -34,6 +34,8 @@ func (e *Engine) Reward(ctx context.Context, req RewardRequest) (*Reward, error)
 		return nil, err
 	} else if len(req.GoldenAnswers) == 0 {
 		return nil, invalid("a reward needs a golden answer")
+	} else if !models.Encoders {
+		return nil, errPlain
 	}
 	if req.Trajectory != "" {
 		req.Note, req.Answer = reward.Parse(req.Trajectory)

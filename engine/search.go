@@ -7,6 +7,7 @@ import (
 	"github.com/gloss/gloss/engine/internal/step"
 	"github.com/gloss/gloss/engine/internal/strategy"
 	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/models"
 )
 
 // MaxHits is the most hits that a search returns.
@@ -53,6 +54,9 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, 
 	mode, ok := modes[req.Mode]
 	if !ok {
 		return nil, invalid("unknown mode %q: use keyword, vector or hybrid", req.Mode)
+	}
+	if mode == index.Vector && !models.Encoders {
+		return nil, errPlain
 	}
 	if req.K < 0 || req.K > MaxHits {
 		return nil, invalid("%d hits were asked for: use 1 to %d", req.K, MaxHits)

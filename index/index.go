@@ -148,6 +148,10 @@ func (x *Index) database() (*store.Store, error) {
 	if x.closed {
 		return nil, errors.New("the index is closed")
 	}
+	if x.store != nil && x.store.Replaced() { // by an Unpack
+		x.store.Close()
+		x.store = nil
+	}
 	var err error
 	if x.store == nil {
 		x.store, err = store.Open(x.path(databaseFile))

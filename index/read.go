@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/gloss/gloss/index/internal/extract"
+	"github.com/gloss/gloss/index/internal/extract/legacy"
+	"github.com/gloss/gloss/index/internal/extract/ocr"
 	"github.com/gloss/gloss/index/internal/walk"
 )
 
@@ -47,3 +49,6 @@ func ReadFile(ctx context.Context, path, encoding, ocrLang string) (sections []S
 	}
 	return sections, result.Problems, err
 }
+
+// Programs reports whether the optional programs are installed: Tesseract, and LibreOffice.
+func Programs() (scans, office bool) { return ocr.Installed() != "", legacy.Installed() }

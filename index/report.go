@@ -10,6 +10,8 @@ const (
 	StageEmbedding = "embedding" // Done and Total count vectors
 	StageLinking   = "linking"   // the graph of a large index
 	StageChecking  = "checking"  // Done and Total count files
+	StagePacking   = "packing"   // Done and Total count bytes
+	StageUnpacking = "unpacking" // so do these
 	StageRewriting = "rewriting" // the index, without what was removed
 )
 

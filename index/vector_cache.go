@@ -12,6 +12,7 @@ import (
 // A vectorCache holds the vectors in memory from the first search that needs them.
 type vectorCache struct {
 	mu     sync.Mutex
+	of     *store.Store
 	latest *vectorTable
 }
 
@@ -32,6 +33,9 @@ func (c *vectorCache) load(tx *store.Tx) (*vectorTable, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	old := c.latest
+	if c.of != tx.Store {
+		c.of, old = tx.Store, nil
+	}
 	if old != nil && old.generation == tx.Generation {
 		return old, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/pack"
 	"github.com/gloss/gloss/index/internal/store"
 	"github.com/gloss/gloss/index/internal/walk"
 )
@@ -86,7 +87,7 @@ func cannotOpen(err error) content.Problem {
 
 // owns reports whether path is one of the index's own files.
 func (x *Index) owns(path string) bool {
-	return filepath.Dir(path) == x.dir && slices.ContainsFunc([]string{databaseFile, keywordDir, graphFile, lockFile},
+	return filepath.Dir(path) == x.dir && slices.ContainsFunc([]string{databaseFile, keywordDir, graphFile, lockFile, pack.SumsFile},
 		func(name string) bool { return strings.HasPrefix(filepath.Base(path), name) })
 }
 

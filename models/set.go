@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gloss/gloss/kernels/cpu"
 )
@@ -32,6 +33,8 @@ type Set struct {
 	config  Config
 	profile map[Role]string
 	served  map[string]*Language // by spec
+
+	fits atomic.Bool // whether there was memory for what has loaded since
 
 	mu    sync.Mutex
 	slots map[string]*slot
@@ -159,6 +162,7 @@ func (s *Set) Close() (err error) {
 		}
 	}
 	clear(s.slots)
+	s.fits.Store(false)
 	return err
 }
 

@@ -3,8 +3,12 @@ package models
 import (
 	"context"
 
+	"github.com/gloss/gloss/kernels/onnx"
 	"github.com/gloss/gloss/models/internal/encoder"
 )
+
+// Encoders reports whether this build can run the small models.
+const Encoders = onnx.Available
 
 // The inputs and results of the small models.
 type (

@@ -77,6 +77,9 @@ func (s *Set) base(ctx context.Context, role Role) (*Language, error) {
 	if served := s.served[s.Spec(role, true)]; served != nil {
 		return served, nil
 	}
+	if err := s.CheckMemory(); err != nil {
+		return nil, err
+	}
 	return load(ctx, s, role, s.Spec(role, true), func(local Local) (*Language, error) {
 		// Without the libraries, the plain kernels in the executable still answer.
 		libDir, err := native.Dir(s.config.LibDir)
@@ -107,7 +110,7 @@ func remark(p llama.Placement) string {
 	switch {
 	case p.GPU != "" || p.Why != "":
 		return " runs on " + p.String()
-	case p.CPU == llama.NoBackend:
+	case p.CPU == llama.NoBackend && Encoders: // a build without them has its own notice
 		return " runs on plain kernels, which are many times slower, since no backend library for this CPU was found (`make build` makes them)"
 	}
 	return ""

@@ -90,6 +90,12 @@ func (s *Store) Fingerprint(role Role, spec string) (string, error) {
 	return m.fingerprint, err
 }
 
+// Absent reports whether a model belongs in the store, and has no folder there.
+func (s *Store) Absent(role Role, spec string) bool {
+	m, err := resolve(role, spec)
+	return err == nil && m.id != "" && errors.Is(s.check(m), errAbsent)
+}
+
 func (s *Store) finishedDir(id string) string { return filepath.Join(s.Dir, id) }
 func (s *Store) incomingDir(id string) string { return filepath.Join(s.Dir, "incoming", id) }
 func (s *Store) workDir(id string) string     { return filepath.Join(s.Dir, ".work", id) }

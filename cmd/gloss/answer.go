@@ -21,6 +21,25 @@ func (a *app) printAnswer(answer *engine.Answer, explain bool) error {
 	})
 }
 
+// quotesFirst returns a listener that prints the likeliest passages as soon as they are
+// known, for a machine on which the answer is a long wait.
+func (a *app) quotesFirst() func(engine.Event) {
+	printed := false
+	return func(e engine.Event) {
+		if a.progress.quietEvent(e); printed || e.Step == nil || len(e.Step.Passages) == 0 {
+			return
+		}
+		printed = true
+		a.print(nil, func(p *page) {
+			p.line("Likeliest passages, while the answer is written:")
+			for _, passage := range e.Step.Passages[:min(2, len(e.Step.Passages))] {
+				p.quote("- ", passage.Source, passage.Text)
+			}
+			p.line("")
+		})
+	}
+}
+
 // answer writes the answer, its verdict and its quotes, or a refusal and the near
 // misses.
 func (p *page) answer(a *engine.Answer) {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/models"
 )
 
 type askOptions struct {
@@ -92,7 +93,10 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 
 	var unread error
 	if len(o.from.Paths) > 0 {
-		o.from.Reembed, o.from.OnEvent = true, o.OnEvent
+		if err := e.CheckMemory(); err != nil {
+			return err
+		}
+		o.from.Reembed, o.from.OnEvent = models.Encoders, o.OnEvent
 		added, err := e.Add(ctx, o.from)
 		if err != nil {
 			return err
@@ -108,6 +112,9 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 	}
 	if o.each {
 		return cmp.Or(a.askEach(ctx, e, o), unread)
+	}
+	if a.options.Profile == "edge" && !a.json {
+		o.OnEvent = a.quotesFirst()
 	}
 	answer, err := e.Ask(ctx, o.AskRequest)
 	if err != nil {

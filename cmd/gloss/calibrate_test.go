@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ func (u *user) runOf(n int) string {
 	var lines strings.Builder
 	for i := range n {
 		sure := float64(i % 2)
-		json.NewEncoder(&lines).Encode(bench.Result{F1: &sure, Answer: &engine.Answer{
+		json.NewEncoder(&lines).Encode(bench.Result{ID: fmt.Sprint(i), F1: &sure, Answer: &engine.Answer{
 			Calibration: &engine.Calibration{Generator: "mine", Judge: "judge", English: true},
 			Sentences:   []engine.Sentence{{Checks: map[string]float64{"numbers": 1, "entailment": 0.9, "self_check": 0.3 + 0.6*sure}}},
 		}})

@@ -75,32 +75,24 @@ func size(bytes int64) string {
 	return humanize.Bytes(uint64(bytes))
 }
 
-// wantedModels returns the specs to pull, and a role for each.
-func wantedModels(config models.Config, names []string) (specs []string, roles []models.Role, err error) {
+// wantedModels returns the models to pull.
+func wantedModels(config models.Config, names []string) (needs []models.Need, err error) {
 	catalogue := models.Catalogue()
 	for _, name := range names {
 		i := slices.IndexFunc(catalogue, func(e models.Entry) bool { return e.Name == name || e.Repo == name })
 		if i < 0 {
-			return nil, nil, usage("%q is not in the catalogue (see `gloss models list`); fetch another model by its role, as in `gloss models pull --generator %s`", name, name)
+			return nil, usage("%q is not in the catalogue (see `gloss models list`); fetch another model by its role, as in `gloss models pull --generator %s`", name, name)
 		}
-		specs, roles = append(specs, catalogue[i].Name), append(roles, catalogue[i].Role)
+		needs = append(needs, models.Need{Role: catalogue[i].Role, Spec: catalogue[i].Name})
 	}
 	if len(names) > 0 {
-		return specs, roles, nil
+		return needs, nil
 	}
 	set, err := models.NewSet(config)
 	if err != nil {
-		return nil, nil, usageError{err}
+		return nil, usageError{err}
 	}
-	for _, role := range []models.Role{models.Embedder, models.CrossEncoder, models.Judge, models.Generator, models.Reranker} {
-		if spec := set.Spec(role, true); !slices.Contains(specs, spec) && !models.Served(spec) {
-			specs, roles = append(specs, spec), append(roles, role)
-		}
-	}
-	if spec := set.DraftJudge(true); !slices.Contains(specs, spec) {
-		specs, roles = append(specs, spec), append(roles, models.Judge)
-	}
-	return specs, roles, nil
+	return set.Needs(false), nil
 }
 
 type pulledModel struct {
@@ -110,9 +102,13 @@ type pulledModel struct {
 }
 
 func (a *app) pullModels(ctx context.Context, config models.Config, names []string) error {
-	specs, roles, err := wantedModels(config, names)
+	needs, err := wantedModels(config, names)
 	if err != nil {
 		return err
+	}
+	var specs []string
+	for _, need := range needs {
+		specs = append(specs, need.Spec)
 	}
 	store := config.Store
 	download, disk, err := store.Missing(specs...)
@@ -127,12 +123,12 @@ func (a *app) pullModels(ctx context.Context, config models.Config, names []stri
 	}
 	var pulled []pulledModel
 	var rows []string
-	for i, spec := range specs {
-		local, err := store.Fetch(ctx, roles[i], spec)
+	for _, need := range needs {
+		local, err := store.Fetch(ctx, need.Role, need.Spec)
 		if err != nil {
 			return err
 		}
-		pulled = append(pulled, pulledModel{local.Name, roles[i], local.Path})
+		pulled = append(pulled, pulledModel{local.Name, need.Role, local.Path})
 		rows = append(rows, local.Name+"\t"+local.Path)
 	}
 	return a.print(map[string]any{"models": pulled}, func(p *page) { p.table(rows...) })

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -71,11 +72,11 @@ func (p *progress) event(e engine.Event) {
 }
 
 func (p *progress) stage(e engine.Event) {
-	title, bytes := e.Stage, e.Stage == "downloading" || e.Stage == "verifying" || e.Stage == "converting"
+	title, bytes := e.Stage, e.Stage == "downloading" || e.Stage == "verifying" || e.Stage == "converting" || strings.HasSuffix(e.Stage, "packing")
 	if doing[e.Stage] != "" {
 		title = doing[e.Stage]
 	} else if bytes || e.Stage == "loading" {
-		title += " " + e.Subject
+		title = strings.TrimSpace(title + " " + e.Subject)
 	}
 	if !p.terminal {
 		p.log(title, e, bytes)

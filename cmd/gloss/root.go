@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"log"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +35,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	f, o := root.PersistentFlags(), &a.options
 	f.StringVar(&o.Index, "index", "", "the index `folder` (default $GLOSS_INDEX, or in your data folder)")
-	f.StringVar(&o.Profile, "profile", "default", "the set of models: default, edge or tiny")
+	f.StringVar(&o.Profile, "profile", cmp.Or(os.Getenv("GLOSS_PROFILE"), "default"), "the set of models: default, edge or tiny; GLOSS_PROFILE sets it too")
 	f.StringVar(&o.Generator, "generator", "", "the `model` that answers: a catalogue name, a hub name, a path or URL#MODEL")
 	f.StringVar(&o.Reranker, "reranker", "", "a second `model` to score and annotate passages")
 	f.StringVar(&o.GeneratorLoRA, "generator-lora", "", "the generator's adapter: the `path` of a PEFT folder or a GGUF file")
@@ -50,7 +52,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.addCommand(), a.syncCommand(), a.removeCommand(), a.statusCommand(), a.checkCommand(),
 		a.searchCommand(), a.askCommand(), a.verifyCommand(), a.showCommand(),
 		a.chatCommand(), a.serveCommand(), a.tokenCommand(), a.mcpCommand(), a.evalCommand(), a.reportCommand(),
-		a.calibrateCommand(), a.distillCommand(), a.benchCommand(), a.modelsCommand())
+		a.calibrateCommand(), a.distillCommand(), a.benchCommand(), a.modelsCommand(),
+		a.packCommand(), a.unpackCommand(), a.doctorCommand())
 	return root
 }
 

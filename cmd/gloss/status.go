@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/models"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -60,7 +61,7 @@ func (p *page) status(s *engine.Status) {
 		embedder = " by the multilingual embedder"
 	}
 	p.line("%s, %s, %d embedded%s.", plural(t.Documents, "document"), plural(t.Passages, "passage"), t.Embedded, embedder)
-	if t.Embedded < t.Passages || s.UnfinishedRemoval {
+	if models.Encoders && t.Embedded < t.Passages || s.UnfinishedRemoval {
 		p.line("Work is under way, or was stopped; `gloss sync` finishes it.")
 	}
 }

@@ -1,6 +1,7 @@
 package llama
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,4 +137,16 @@ func layersThatFit(s Shape, weights int64, cells int, free []int64) int {
 		n += int(max(bytes-runtimeBytes-scratch, 0) / layer)
 	}
 	return min(n, s.Layers+1)
+}
+
+// Survey loads the backends in dir, and names the CPU's and the GPUs, or says why there are none.
+func Survey(dir string) (cpu string, gpus []string, why, err error) {
+	if cpu, err = loadBackends(dir); err != nil {
+		return "", nil, nil, err
+	}
+	found, why := findGPUs(Auto)
+	for _, gpu := range found {
+		gpus = append(gpus, fmt.Sprintf("%s %s, with %.1f GB free", gpu.Name, gpu.Description, float64(gpu.Free)/1e9))
+	}
+	return cpu, gpus, cmp.Or(why, errors.New("the driver finds none")), nil
 }

@@ -152,7 +152,7 @@ func TestAFixedPrefixOutlivesItsModel(t *testing.T) {
 	if reused, fixed := run(); reused != fixed {
 		t.Errorf("the second run reused %d tokens of %d", reused, fixed)
 	}
-	files, _ := filepath.Glob(filepath.Join(o.StateDir, "*"))
+	files, _ := filepath.Glob(filepath.Join(o.StateDir, "*.state"))
 	state, _ := os.ReadFile(files[0])
 	state[len(state)/2]++
 	os.WriteFile(files[0], state, 0o600)

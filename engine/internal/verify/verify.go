@@ -114,8 +114,13 @@ func decide(claim Claim, sources []Source, premises [][]Quote, results []models.
 	if len(premises) == 0 {
 		return Finding{Verdict: NotFound, Reason: "no passage speaks of this"}
 	}
-	if !slices.ContainsFunc(results, func(r models.Entailment) bool { return !r.TooLong }) {
-		return Finding{Verdict: Unchecked, Quotes: premises[0], Reason: "it is too long for the judge"}
+	if !slices.ContainsFunc(results, func(r models.Entailment) bool { return r.Unjudged == "" }) {
+		// The mechanical check needs no judge.
+		for _, quotes := range premises {
+			if Mismatch(claim, sources, quotes) == "" {
+				return Finding{Verdict: Unchecked, Quotes: quotes, Reason: results[0].Unjudged}
+			}
+		}
 	}
 	best := Finding{Quotes: premises[0]}
 	for i, quotes := range premises {

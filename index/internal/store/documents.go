@@ -95,7 +95,7 @@ type Entry struct {
 
 // Entries returns all documents, by path and then as they stand in their file.
 func (t *Tx) Entries() ([]Entry, error) {
-	return all(t, func(e *Entry) []any { return []any{&e.Number, &e.Path, &e.ID, &e.Rev, &e.Title} },
+	return all(t, func(e *Entry) []any { return []any{&e.Number, t.place(&e.Path), &e.ID, &e.Rev, &e.Title} },
 		"SELECT d.id, path, record, rev, title FROM documents d JOIN files f ON f.id = d.file ORDER BY path, line, d.id")
 }
 

@@ -40,7 +40,9 @@ func (f *File) columns() []any {
 }
 
 func (t *Tx) files(where string, args ...any) ([]File, error) {
-	return all(t, func(f *File) []any { return append(f.columns(), &f.ID, &f.Root, &f.Path, &f.Documents) },
+	return all(t, func(f *File) []any {
+		return append(f.columns(), &f.ID, t.place(&f.Root), t.place(&f.Path), &f.Documents)
+	},
 		"SELECT "+fileColumns+", id, root, path, (SELECT count(*) FROM documents WHERE file = files.id) FROM files WHERE "+where+" ORDER BY path", args...)
 }
 
@@ -49,7 +51,7 @@ func (t *Tx) Files() ([]File, error) { return t.files("true") }
 
 // FileAt returns the file at path. Its ID is 0 if there is none.
 func (t *Tx) FileAt(path string) (File, error) {
-	files, err := t.files("path = ?", path)
+	files, err := t.files("path IN (?, ?)", path, t.place(&path))
 	return append(files, File{})[0], err
 }
 
@@ -58,7 +60,7 @@ func (t *Tx) PutFile(f *File) error {
 	const values = "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14"
 	return t.one("INSERT INTO files ("+fileColumns+", root, rel, id) VALUES ("+values+", nullif(?15, 0))"+
 		" ON CONFLICT (id) DO UPDATE SET ("+fileColumns+", root, rel) = ("+values+") RETURNING id",
-		append(f.columns(), f.Root, f.Path[len(f.Root):], f.ID), &f.ID)
+		append(f.columns(), t.place(&f.Root), f.Path[len(f.Root):], f.ID), &f.ID)
 }
 
 // RemoveFile removes a file with its documents, passages and names.

@@ -16,7 +16,7 @@ type Passage struct {
 // Passages returns, in the order given, those of ids that exist.
 func (t *Tx) Passages(ids []int64) ([]Passage, error) {
 	return all(t, func(p *Passage) []any {
-		return []any{&p.ID, &p.Doc, &p.Path, &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin}
+		return []any{&p.ID, &p.Doc, t.place(&p.Path), &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin}
 	}, `SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin
 		FROM json_each(?) j CROSS JOIN passages p ON p.id = j.value
 		JOIN documents d ON d.id = p.doc JOIN files f ON f.id = d.file ORDER BY j.key`, asJSON{ids})

@@ -17,22 +17,24 @@ type Root struct {
 	Problems []content.Problem // why it could not be listed, the last time
 }
 
-func (r *Root) columns() []any {
-	return []any{&r.Path, &r.Folder, asJSON{&r.Excludes}, asJSON{&r.Tags}, &r.OCRLang, asJSON{&r.Problems}}
+func (t *Tx) rootColumns(r *Root) []any {
+	return []any{t.place(&r.Path), &r.Folder, asJSON{&r.Excludes}, asJSON{&r.Tags}, &r.OCRLang, asJSON{&r.Problems}}
 }
 
 // Roots returns every root, by path.
 func (t *Tx) Roots() ([]Root, error) {
-	return all(t, (*Root).columns, "SELECT path, folder, excludes, tags, ocr_lang, problems FROM roots ORDER BY path")
+	return all(t, t.rootColumns, "SELECT path, folder, excludes, tags, ocr_lang, problems FROM roots ORDER BY path")
 }
 
 // PutRoot records r. It changes nothing if r is as recorded.
 func (t *Tx) PutRoot(r Root) error {
-	return t.exec("INSERT OR REPLACE INTO roots SELECT ?, ?, ?, ?, ?, ? EXCEPT SELECT * FROM roots WHERE path = ?1", r.columns()...)
+	return t.exec("INSERT OR REPLACE INTO roots SELECT ?, ?, ?, ?, ?, ? EXCEPT SELECT * FROM roots WHERE path = ?1", t.rootColumns(&r)...)
 }
 
 // RemoveRoot removes a root, and leaves its files alone.
-func (t *Tx) RemoveRoot(path string) error { return t.exec("DELETE FROM roots WHERE path = ?", path) }
+func (t *Tx) RemoveRoot(path string) error {
+	return t.exec("DELETE FROM roots WHERE path = ?", t.place(&path))
+}
 
 // PathKey returns the hash by which a withdrawn path is known.
 func PathKey(path string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(path))) }

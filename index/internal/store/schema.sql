@@ -9,7 +9,8 @@ CREATE TABLE state (
 );
 INSERT INTO state VALUES (0, '', 0, false);
 
--- The files and folders that were added.
+-- The files and folders that were added. A path is absolute, unless it is in the
+-- folder "documents" beside this file.
 CREATE TABLE roots (
 	path     TEXT PRIMARY KEY,
 	folder   INTEGER NOT NULL,

@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // the driver
@@ -27,7 +28,12 @@ const format = 1
 var schema string
 
 // A Store is an open database. It is safe for concurrent use.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db   *sql.DB
+	home string // its folder, with a final slash
+	path string
+	file os.FileInfo
+}
 
 // Create makes an empty database at path, in one step, so that no reader sees half of one.
 func Create(path string) error {
@@ -50,7 +56,8 @@ func Create(path string) error {
 
 // Open opens the database at path. The error is fs.ErrNotExist if there is none.
 func Open(path string) (*Store, error) {
-	if _, err := os.Stat(path); err != nil {
+	file, err := os.Stat(path)
+	if err != nil {
 		return nil, err
 	}
 	options := "mode=rw&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-32000)"
@@ -70,7 +77,7 @@ func Open(path string) (*Store, error) {
 	case found < format:
 		err = fmt.Errorf("%s is not a Gloss index; move it away, or choose another folder with --index", path)
 	default:
-		return &Store{db}, nil
+		return &Store{db, strings.TrimSuffix(path, filepath.Base(path)), path, file}, nil
 	}
 	return nil, errors.Join(err, db.Close())
 }
@@ -79,11 +86,18 @@ func connect(path, options string) (*sql.DB, error) {
 	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
 }
 
+// Replaced reports whether another database now stands at the path.
+func (s *Store) Replaced() bool {
+	now, err := os.Stat(s.path)
+	return err == nil && !os.SameFile(now, s.file)
+}
+
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
 // A Tx is a snapshot of the database, for one goroutine.
 type Tx struct {
+	Store      *Store
 	tx         *sql.Tx
 	prepared   map[string]*sql.Stmt
 	Generation int64
@@ -99,7 +113,7 @@ func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 		return err
 	}
 	defer tx.Rollback()
-	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}}
+	t := &Tx{Store: s, tx: tx, prepared: map[string]*sql.Stmt{}}
 	if err = t.one("SELECT generation, embedder, synced, scrub FROM state", nil, &t.Generation, &t.Embedder, &t.Synced, &t.ScrubDue); err == nil {
 		err = use(t)
 	}

@@ -149,13 +149,13 @@ func TestJudge(t *testing.T) {
 	results, _, err := j.Judge(t.Context(), pairs)
 	must(t, err)
 	for i, c := range cases {
-		got, want := results[i], Entailment{TooLong: true}
+		got, want := results[i], Entailment{Unjudged: noRoom}
 		if c.keptPremise != tooLong {
 			l := expect(m, c.keptPremise, c.hypothesis)
 			p := func(i int) float64 { return math.Exp(l[i]) / (math.Exp(l[0]) + math.Exp(l[1]) + math.Exp(l[2])) }
 			want = Entailment{Contradict: p(0), Entail: p(1), Neutral: p(2)}
 		}
-		if got.TooLong != want.TooLong || !near(got.Entail, want.Entail) || !near(got.Neutral, want.Neutral) || !near(got.Contradict, want.Contradict) {
+		if got.Unjudged != want.Unjudged || !near(got.Entail, want.Entail) || !near(got.Neutral, want.Neutral) || !near(got.Contradict, want.Contradict) {
 			t.Errorf("%+v: got %+v, want %+v", c, got, want)
 		}
 	}

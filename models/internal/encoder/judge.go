@@ -15,12 +15,14 @@ type Judge struct {
 	labels []label // by output
 }
 
-// An Entailment is three probabilities that sum to 1, or none if TooLong. A
+// An Entailment is three probabilities that sum to 1, or none if Unjudged. A
 // model that knows only "entailment" and "not_entailment" never contradicts.
 type Entailment struct {
 	Entail, Neutral, Contradict float64
-	TooLong                     bool // the hypothesis did not fit, so nothing was judged
+	Unjudged                    string // why nothing was judged, if so
 }
+
+const noRoom = "it is too long for the judge"
 
 type label int
 
@@ -55,14 +57,14 @@ func OpenJudge(dir string, o Options) (*Judge, error) {
 
 // Judge weighs each hypothesis B against its premise A. The end of a premise may
 // be cut, but a hypothesis never is: one that does not fit beside its premise,
-// or at least an eighth of the room filled with it, is TooLong.
+// or at least an eighth of the room filled with it, is Unjudged.
 func (j *Judge) Judge(ctx context.Context, pairs []Pair) ([]Entailment, Usage, error) {
 	results, room := make([]Entailment, len(pairs)), j.pairRoom()
 	usage, err := j.run(ctx, len(pairs), func(i int) onnx.Sequence {
 		premise, hypothesis := j.tokenizer.Encode(pairs[i].A, room), j.tokenizer.Encode(pairs[i].B, room+1)
 		left := room - len(hypothesis)
 		if left < min(len(premise), max(room/8, 1)) {
-			results[i].TooLong = true
+			results[i].Unjudged = noRoom
 			return onnx.Sequence{}
 		}
 		return sequence(j.tokenizer.Pair, premise[:min(len(premise), left)], hypothesis)

@@ -80,7 +80,7 @@ func TestNothingOfAnotherFolderShows(t *testing.T) {
 	hr.send(403, "/api/sync", "{}")
 	hr.wants(hr.send(200, "/api/remove", object{"paths": []string{s.dir + "/hr/copy.md"}}), `"removed":1`)
 
-	hr.ask(fast(based))
+	hr.ask(object{"question": based})
 	audit, _ := os.ReadFile(s.state.Path("audit.jsonl"))
 	entries := strings.Split(strings.TrimSpace(string(audit)), "\n")
 	s.wants(entries[len(entries)-1], `"who":"hr"`, based, `"cited":["`+s.dir+"/hr/firms.md")

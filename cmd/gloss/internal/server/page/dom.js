@@ -9,7 +9,8 @@
  * @param {Child[]} children
  */
 export function h(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), typeof properties === "string" ? { className: properties } : properties);
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
   fill(element, ...children);
   return element;
 }

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/models"
+)
+
+// PackRequest names the file to write.
+type PackRequest struct {
+	Path string
+	// Models adds the Engine's models, which are fetched if need be. Those for other languages
+	// than English are among them if the index is multilingual, or Multilingual is set.
+	Models, Multilingual bool
+	OnEvent              func(Event)
+}
+
+// PackResult says what a pack holds.
+type PackResult struct {
+	Path  string `json:"path"`
+	Bytes int64  `json:"bytes"`
+	// Files counts those of documents.
+	Files  int      `json:"files"`
+	Models []string `json:"models"`
+}
+
+// Pack writes one file that holds the index and the files that it has text of, with checksums
+// and relative paths. It is not encrypted. A file that has changed since it was indexed is an error.
+func (e *Engine) Pack(ctx context.Context, req PackRequest) (*PackResult, error) {
+	if old, err := os.Open(req.Path); err == nil {
+		defer old.Close()
+		if !index.IsPack(old) {
+			return nil, invalid("%s exists, and is not a pack: name another file", req.Path)
+		}
+	} else if req.Path == "" {
+		return nil, invalid("name a file to write")
+	}
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (_ *PackResult, err error) {
+		if status, err := statusOf(ctx, e.view(Scope{})); err != nil {
+			return nil, err
+		} else if req.Multilingual = req.Multilingual || status.Multilingual; status.empty {
+			return nil, index.ErrEmpty
+		}
+		result := &PackResult{Path: req.Path, Models: []string{}}
+		var dirs []string
+		if req.Models {
+			if dirs, err = c.set.Folders(ctx, req.Multilingual); err != nil {
+				return nil, err
+			}
+			for _, need := range c.set.Needs(req.Multilingual) {
+				result.Models = append(result.Models, need.Spec)
+			}
+		}
+		out, err := renameio.NewPendingFile(req.Path, renameio.WithTempDir(filepath.Dir(req.Path)))
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be written: %w", req.Path, err)
+		}
+		defer out.Cleanup()
+		if result.Files, err = e.index.Pack(ctx, out, dirs, c.progress); err != nil {
+			return nil, err
+		}
+		result.Bytes, _ = out.Seek(0, 1)
+		return result, out.CloseAtomicallyReplace()
+	})
+}
+
+// UnpackRequest names a file that Pack wrote.
+type UnpackRequest struct {
+	Path    string
+	OnEvent func(Event)
+}
+
+// Unpack verifies a pack, and then puts its index and documents in place of the Engine's index
+// in one step. Its models join the store. A failure or a kill leaves the old index or the new.
+func (e *Engine) Unpack(ctx context.Context, req UnpackRequest) (*PackResult, error) {
+	file, err := os.Open(req.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*PackResult, error) {
+		result := &PackResult{Path: req.Path, Bytes: info.Size(), Models: []string{}}
+		var arrival *models.Arrival
+		err := e.index.Unpack(ctx, index.UnpackRequest{
+			Pack: file, Size: info.Size(), OnProgress: c.progress,
+			Models: func() (_ string, err error) {
+				if arrival == nil {
+					if arrival, err = c.set.Arrive(ctx); err != nil {
+						return "", err
+					}
+				}
+				return arrival.Dir, nil
+			},
+			Verified: func() (err error) {
+				if arrival != nil {
+					result.Models, err = arrival.Take()
+				}
+				return err
+			},
+		})
+		if arrival != nil {
+			arrival.Close()
+		}
+		if err != nil {
+			return nil, err
+		}
+		status, err := statusOf(ctx, e.view(Scope{}))
+		if err == nil {
+			result.Files = status.Totals.Files - status.Totals.Skipped
+		}
+		return result, err
+	})
+}
