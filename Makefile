@@ -51,6 +51,7 @@ test-kernels: native
 test-long: build
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
+	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -timeout 60m -race -run LongLoad ./cmd/gloss
 	@if [ "$$(uname -sm)" = "Linux x86_64" ]; then $(MAKE) --no-print-directory test-dist; else echo "skipped: the releases are tried on Linux x86-64"; fi
 	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) gpu-check; else echo "skipped: gpu-check needs an NVIDIA GPU"; fi
 

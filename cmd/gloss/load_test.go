@@ -119,11 +119,14 @@ func BenchmarkServer(b *testing.B) {
 	}
 	b.ReportMetric(atOnce/inTurn, "at-once/in-turn")
 	b.ReportMetric(inTurn/float64(b.N), "s-in-turn")
-	b.ReportMetric(r.firstPassages(b, sampleQuestions[0]).Seconds(), "s-to-passages")
+	b.ReportMetric(r.firstPassages(b, `{"question": "Who delivers the compost?"}`).Seconds(), "s-to-passages")
+	const followUp = `{"question": %q, "history": [{"question": %q, "answer": %q}]}`
+	r.firstPassages(b, fmt.Sprintf(followUp, "Who pays it?", "What is the rent?", "The rent is £9,000."))
+	b.ReportMetric(r.firstPassages(b, fmt.Sprintf(followUp, "Where are they based?", "Who services the pump?", "Brightwater Engineering does.")).Seconds(), "s-to-follow-up-passages")
 }
 
-func (r remote) firstPassages(b *testing.B, question string) time.Duration {
-	req, _ := http.NewRequest("POST", r.url+"/api/ask", strings.NewReader(fmt.Sprintf(`{"question": %q}`, question)))
+func (r remote) firstPassages(b *testing.B, body string) time.Duration {
+	req, _ := http.NewRequest("POST", r.url+"/api/ask", strings.NewReader(body))
 	req.Header.Set("Accept", "text/event-stream")
 	started := time.Now()
 	response, err := r.Do(req)

@@ -25,6 +25,7 @@ interface Passage extends Source {
   text: string;
   score: number | null;
   annotation: string;
+  number: number;
 }
 interface Step {
   query: string;

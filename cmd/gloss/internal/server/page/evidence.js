@@ -69,7 +69,7 @@ export function round(step, index) {
     "round",
     index > 0 && h("h3", "", "Searched again"),
     index > 0 && h("p", "faint", step.query),
-    ...step.passages.map((p) => passage(p, p.text)),
+    ...step.passages.map((p) => passage(p, p.text, p.number ? `${p.number}` : undefined)),
     step.note && h("h3", "", "Notes"),
     step.note && h("p", "note", step.note),
   );
