@@ -16,7 +16,7 @@ import (
 var Profiles = []string{"default", "edge", "tiny"}
 
 // ProfileMemory is the measured peak of a question in English, in bytes.
-var ProfileMemory = map[string]int64{"default": 2_700_000_000, "edge": 2_200_000_000, "tiny": 1_200_000_000}
+var ProfileMemory = map[string]int64{"default": 2_700_000_000, "edge": 2_400_000_000, "tiny": 1_100_000_000}
 
 // FreeMemory returns $GLOSS_MEMORY, or else the bytes that can be had, or 0 if that is unknown.
 func FreeMemory() (int64, error) {
