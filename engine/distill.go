@@ -54,14 +54,14 @@ func (e *Engine) Distill(ctx context.Context, req DistillRequest) (*DistillResul
 		return nil, invalid("distilling needs OnTriples, and counts that are not negative")
 	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*DistillResult, error) {
-		const batch = 4 // questions
 		view, result := e.view(req.Scope), &DistillResult{Dropped: map[string]int{}}
 		passages, err := shuffled(ctx, view, req.Seed)
 		if err != nil {
 			return nil, err
 		}
 		run := c.run(ctx, view, "")
-		for at := req.Skip; at < len(passages) && result.Triples < req.N; at += batch {
+		for at, batch := req.Skip, 0; at < len(passages) && result.Triples < req.N; at += batch {
+			batch = min(4, req.N-result.Triples) // questions; each gives a triple or more
 			sources := passages[at:min(at+batch, len(passages))]
 			lessons, err := run.Teach(ctx, sources)
 			for i := 0; err == nil && i < len(sources) && result.Triples < req.N; i++ {
