@@ -30,11 +30,15 @@ install: build
 	rm -rf '$(ROOT)/lib/gloss' && mv '$(ROOT)/lib/gloss.new' '$(ROOT)/lib/gloss'
 	install bin/gloss '$(ROOT)/bin/gloss'
 
-# One package at a time, since each model's threads want all the cores.
+# Packages that load real models go one at a time, since a model's threads want
+# all the cores. Vetting is left to lint.
+PACKAGES = go list $(GO_TAGS) -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./...
+GO_TEST = $(WITH_LIB) go test -vet=off -timeout 25m
 test: build test-kernels
 	bin/gloss models pull --profile tiny
-	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 25m ./...
-	$(WITH_LIB) go test -run WithoutONNX ./engine
+	$(GO_TEST) $(GO_TAGS) $$($(PACKAGES) | awk '!/ .*realtest/ {print $$1}')
+	$(GO_TEST) $(GO_TAGS) -p 1 $$($(PACKAGES) | awk '/ .*realtest/ {print $$1}')
+	$(GO_TEST) -run WithoutONNX ./engine
 	@command -v tesseract >/dev/null || echo "skipped: reading scans, since Tesseract is not installed"
 	@command -v soffice >/dev/null || command -v libreoffice >/dev/null || echo "skipped: reading .doc, .xls, .ppt and .rtf, since LibreOffice is not installed"
 	@command -v chromium >/dev/null || echo "skipped: the page, since Chromium is not installed"

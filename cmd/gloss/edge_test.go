@@ -22,13 +22,14 @@ func TestAPackWithModelsAnswersOnABareMachine(t *testing.T) {
 	u.wants(out, "gloss models pull --profile tiny", "gloss add")
 	u.run(exitDone, "unpack", file)
 	var a engine.Answer
-	u.json(&a, "ask", based, "--offline")
+	u.json(&a, "ask", based, "--effort", "fast", "--offline")
 	if source, _ := os.ReadFile(a.Citations[0].Path); a.Citations[0].Stale || !strings.Contains(string(source), a.Citations[0].Quote) || !strings.Contains(a.Answer, "Ludlow") {
 		t.Errorf("%+v", a)
 	}
 	out, _ = u.run(exitDone, "doctor")
 	u.wants(out, "tokens/s", "is recommended", "16 passages, sound")
 	os.RemoveAll(filepath.Join(os.Getenv("GLOSS_INDEX"), "keyword.bleve"))
+	t.Setenv("GLOSS_MODELS", t.TempDir()) // so that nothing is timed again
 	out, _ = u.run(exitFailed, "doctor")
 	u.wants(out, "gloss check --repair")
 }
