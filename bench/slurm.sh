@@ -5,7 +5,7 @@
 #
 # The models, the index and FOLDER must be on storage that the nodes share.
 #SBATCH --job-name=gloss-eval
-#SBATCH --cpus-per-task=8
+#SBATCH --cpus-per-task=2
 #SBATCH --mem=6G
 #SBATCH --requeue
 set -eu
