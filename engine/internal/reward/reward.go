@@ -10,9 +10,10 @@ import (
 	"github.com/gloss/gloss/internal/match"
 )
 
-// Hypothesis is what a good note entails.
+// Hypothesis is what a good note entails. The small judge tells good notes from bad ones
+// better by this wording than by "X is the answer to Q".
 func Hypothesis(question, gold string) string {
-	return fmt.Sprintf("%s is the answer to the question: %s", gold, question)
+	return fmt.Sprintf("%s The answer is %s.", question, gold)
 }
 
 var information = regexp.MustCompile(`(?s)<information>.*?</information>`)
