@@ -34,6 +34,7 @@ var (
 	several     = regexp.MustCompile(`^(?:which|list)(?: of| all| the| my| our| these)* \w{2,}[^\Wsuia]s\b|^list (?:all|every)\b` +
 		`|\b(?:which|what|any|all|every)(?: \w+){0,3} (?:contracts|agreements|leases|documents|files|invoices|reports|e-?mails)\b|哪些|列出`)
 	comparison = regexp.MustCompile(`\b(?:compared?|differ(?:s|ences?)?|vs|versus|than|both|the same)\b|^(?:which|who|what)\b.* or |比较|相比|区别|不同|哪.{0,3}更|还是`)
+	place      = regexp.MustCompile(`^where\b|^what(?: is| was|.s) the (?:birth ?)?place\b`)
 	asking     = regexp.MustCompile(`[?谁哪吗呢几何怎请]|什么|多[少久长大]|是否|是不是|有没有|\b(?:who|whom|whose|what|when|where|why|how|which)\b` +
 		`|^(?:is|are|was|were|do|does|did|can|may|must|should|will|has|have|tell|give|name|compare|define|wer|wie|wann|wo|warum|welche[rsnm]?)\b`)
 )
@@ -64,6 +65,9 @@ func tidy(question string) string { return strings.Join(strings.Fields(text.Fold
 
 // Tally reports whether a question asks for a count, a sum or a mean.
 func Tally(question string) bool { return tally.MatchString(tidy(question)) }
+
+// WantsPlace reports whether an English question asks where.
+func WantsPlace(question string) bool { return place.MatchString(tidy(question)) }
 
 // Compares reports whether a question sets things side by side.
 func Compares(question string) bool { return comparison.MatchString(tidy(question)) }

@@ -47,9 +47,9 @@ type Data struct {
 	Passage  Passage   // the one being scored or annotated
 	// What the model wrote in earlier steps.
 	Notes, Values, Answer, Short string
-	// Winner is the side of a comparison that the program chose by its Values.
-	Winner string
-	Turns  []Turn
+	// Opening is the start of the values or the answer, where the program chose it.
+	Opening string
+	Turns   []Turn
 	// History is what came before a follow-up.
 	History []Exchange
 }

@@ -2,14 +2,12 @@ package step
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
@@ -49,6 +47,10 @@ func (g *Reading) Answer(ctx context.Context) (Draft, error) {
 	}
 	g.data.Answer = prose.Text
 	short, err := g.shorten(ctx, prose)
+	if when := upToDate(prose.Text, short.Text); when != "" && kind.WantsPlace(g.Question) {
+		prose, short, err = g.addPlace(ctx, when)
+		g.data.Answer = prose.Text
+	}
 	if err != nil || unknown.MatchString(short.Text) {
 		return Draft{}, err
 	}
@@ -101,30 +103,6 @@ func leastSure(replies ...lm.Reply) float64 {
 		least = min(least, slices.Min(reply.LogProbs))
 	}
 	return math.Exp(least)
-}
-
-// compare has the generator give the value of each side, and word the answer that
-// follows from them.
-func (g *Reading) compare(ctx context.Context) (Draft, error) {
-	values, err := g.writeLine(ctx, "values", 2*shortTokens)
-	winner := verify.Compare(g.Question, values.Text)
-	if err != nil || winner == "" {
-		return Draft{}, err
-	}
-	listed := strings.ReplaceAll(values.Text, " =", ":")
-	if reply := verify.Whether(g.Question, winner); reply != "" {
-		g.data.Values, g.data.Short = values.Text, reply
-		g.data.Answer = fmt.Sprintf("%s, so %s.", listed, reply)
-		return Draft{Prose: g.data.Answer, Short: reply, Probability: leastSure(values), Compared: true}, nil
-	}
-	g.data.Values, g.data.Winner, g.data.Short = values.Text, winner, winner
-	rest, err := g.writeLine(ctx, "answer", shortTokens)
-	if first, _ := utf8.DecodeRuneInString(rest.Text); unicode.IsLetter(first) && !text.Chinese(rest.Text) {
-		winner += " "
-	}
-	g.data.Answer = winner + rest.Text
-	prose := fmt.Sprintf("%s (%s).", strings.TrimRight(g.data.Answer, ".。"), listed)
-	return Draft{Prose: prose, Short: g.data.Short, Probability: leastSure(values), Compared: true}, err
 }
 
 // AnswerBriefly has the generator write only the short answer.

@@ -7,10 +7,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gloss/gloss/engine/internal/kind"
 	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/internal/text"
 	"github.com/gloss/gloss/models"
 )
 
@@ -141,6 +144,18 @@ func (g *Reading) request(cue string) lm.Request { return g.prompt(g.name, cue, 
 // writeLine has the generator carry on from a cue to the end of the line.
 func (g *Reading) writeLine(ctx context.Context, cue string, tokens int) (lm.Reply, error) {
 	return g.line(ctx, g.request(cue), tokens)
+}
+
+// carryOn is writeLine for a line whose opening the program chose. The reply includes it.
+func (g *Reading) carryOn(ctx context.Context, cue, opening string, tokens int) (lm.Reply, error) {
+	data := g.data
+	data.Opening = opening
+	reply, err := g.line(ctx, g.prompt(g.name, cue, data), tokens)
+	if first, _ := utf8.DecodeRuneInString(reply.Text); !unicode.IsPunct(first) && !text.Chinese(reply.Text) {
+		opening += " "
+	}
+	reply.Text = opening + reply.Text
+	return reply, err
 }
 
 func (r *Run) line(ctx context.Context, request lm.Request, tokens int) (lm.Reply, error) {

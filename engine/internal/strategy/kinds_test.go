@@ -109,6 +109,44 @@ func TestTheProgramComparesTheValuesOfTwoSides(t *testing.T) {
 	}
 }
 
+func TestValuesOfOtherSidesThanTheQuestionsAreAskedForAgain(t *testing.T) {
+	files := map[string]string{"a.txt": "Ann, born in 1921, founded the Mill.", "b.txt": "Bo, born in 1858, founded the Dock."}
+	l := lines{answer: "Ann is older.", short: "Ann"}
+	m := &scripted{generator: &lmtest.Model{Script: func(user, cue string) string {
+		if strings.HasSuffix(cue, "Compare:") {
+			return "Ann = 1921; Bo = 1858"
+		} else if strings.HasSuffix(cue, "Compare: the Mill =") {
+			return " 1921; the Dock = 1858"
+		}
+		return l.at(user, cue)
+	}}}
+	if _, outcome := askByKind(t, files, "Which has the older founder, the Mill or the Dock?", m); outcome.Guess != "the Dock" {
+		t.Errorf("%+v", outcome)
+	}
+}
+
+func TestWhereIsNotAnsweredWithWhen(t *testing.T) {
+	files := map[string]string{"a.txt": "The board met in 2019 in Ludlow, in room 1204."}
+	for _, c := range []struct{ question, answer, short, more, want string }{
+		{"Where did the board meet?", "The board met in 2019.", "2019", " Ludlow.", "Ludlow"},
+		{"Where did the board meet?", "The board met in 2019.", "2019", " 2019.", ""},
+		{"Where did the board meet?", "The board met in room 1204.", "1204", " Ludlow.", "1204"},
+		{"When did the board meet?", "The board met in 2019.", "2019", " Ludlow.", "2019"},
+	} {
+		m := &scripted{generator: &lmtest.Model{Script: func(user, cue string) string {
+			if strings.HasSuffix(cue, c.short+" in") {
+				return c.more
+			}
+			return lines{answer: c.answer, short: c.short}.at(user, cue)
+		}}}
+		for _, effort := range []Strategy{atFast, atNormal} {
+			if _, outcome := ask(t, effort, files, c.question, m); outcome.Guess != c.want {
+				t.Errorf("%+v: %+v", c, outcome)
+			}
+		}
+	}
+}
+
 func TestAnEchoOfTheQuestionAndTheModelsOwnCitationsAreDropped(t *testing.T) {
 	const question = "茶苗来自哪里？"
 	_, outcome := ask(t, atFast, documents, question, one(lines{answer: question + "根据段落[1]，茶苗来自安溪。", short: "安溪"}))

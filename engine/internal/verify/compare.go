@@ -31,6 +31,7 @@ var directions = []direction{
 var (
 	either  = regexp.MustCompile(` or |还是|哪|谁`)
 	whether = regexp.MustCompile(`^(?i:is|was|were|did) (.+) (before|after|(?:earlier|later|older|younger) than) (.+)`)
+	choice  = regexp.MustCompile(`^[^,]+, (.+?),? or .`)
 	year    = regexp.MustCompile(`\b\d{3,4}\b`)
 )
 
@@ -48,6 +49,14 @@ func directionOf(question string) *direction {
 		return &directions[i]
 	}
 	return nil
+}
+
+// FirstSide returns A of a question that ends ", A or B?", and otherwise "".
+func FirstSide(question string) string {
+	if m := choice.FindStringSubmatch(question); m != nil {
+		return m[1]
+	}
+	return ""
 }
 
 // Whether returns "yes" or "no" for a question that asks whether one side is earlier than
