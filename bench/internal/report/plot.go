@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 )
 
 // The frame of a plot, in pixels. The legend stands to its right.
@@ -45,6 +46,7 @@ type mark struct {
 	N, Legend          int
 	Name, Colour, Line string
 	X, Y, Low, High    float64 // of the last point
+	NumberY            float64
 }
 
 var colours = []string{"#0072b2", "#d55e00", "#008060", "#b0508a", "#a87400", "#5b5bd6", "#555555"}
@@ -67,9 +69,23 @@ func (p Plot) Drawing() Drawing {
 			m.X, m.Y, m.Low, m.High = x(at.X), y(at.Y), y(at.Y-at.Margin), y(at.Y+at.Margin)
 			m.Line += fmt.Sprintf("%g,%g ", m.X, m.Y)
 		}
+		m.placeNumber(d.Marks)
 		d.Marks = append(d.Marks, m)
 	}
 	return d
+}
+
+// placeNumber puts the number over the mark's interval, or under it near the top, and clear of the others' numbers.
+func (m *mark) placeNumber(others []mark) {
+	const size = 13.0
+	end, step := m.High, -size
+	if m.High < top+3*size {
+		end, step = m.Low, size
+	}
+	covers := func(o mark) bool { return math.Abs(o.X-m.X) < size && math.Abs(o.NumberY-m.NumberY) < size }
+	for m.NumberY = end + step; slices.ContainsFunc(others, covers); {
+		m.NumberY += step
+	}
 }
 
 var fifths = []float64{0, 0.2, 0.4, 0.6, 0.8, 1}
