@@ -69,23 +69,29 @@ func (p Plot) Drawing() Drawing {
 			m.X, m.Y, m.Low, m.High = x(at.X), y(at.Y), y(at.Y-at.Margin), y(at.Y+at.Margin)
 			m.Line += fmt.Sprintf("%g,%g ", m.X, m.Y)
 		}
-		m.placeNumber(d.Marks)
 		d.Marks = append(d.Marks, m)
+	}
+	for i, m := range d.Marks {
+		d.Marks[i].NumberY = m.placeNumber(d.Marks)
 	}
 	return d
 }
 
-// placeNumber puts the number over the mark's interval, or under it near the top, and clear of the others' numbers.
-func (m *mark) placeNumber(others []mark) {
+// placeNumber returns the nearest place over or under the mark's interval that is clear of
+// dots and numbers, or the one just over it if the frame has none.
+func (m mark) placeNumber(all []mark) float64 {
 	const size = 13.0
-	end, step := m.High, -size
-	if m.High < top+3*size {
-		end, step = m.Low, size
+	for gap := size; gap < bottom-top; gap += size {
+		for _, y := range []float64{m.High - gap, m.Low + gap} {
+			covers := func(o mark) bool {
+				return math.Abs(o.X-m.X) < size && min(math.Abs(o.Y-y), math.Abs(o.NumberY-y)) < size
+			}
+			if top <= y && y <= bottom && !slices.ContainsFunc(all, covers) {
+				return y
+			}
+		}
 	}
-	covers := func(o mark) bool { return math.Abs(o.X-m.X) < size && math.Abs(o.NumberY-m.NumberY) < size }
-	for m.NumberY = end + step; slices.ContainsFunc(others, covers); {
-		m.NumberY += step
-	}
+	return m.High - size
 }
 
 var fifths = []float64{0, 0.2, 0.4, 0.6, 0.8, 1}

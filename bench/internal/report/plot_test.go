@@ -20,3 +20,12 @@ func TestNumbersOfEqualRunsStayApartAndInTheFrame(t *testing.T) {
 		}
 	}
 }
+
+func TestNumberIsNotHiddenByALaterDot(t *testing.T) {
+	first := Series{Points: []Point{{X: 5, Y: 0.4, Margin: 0.1}}}
+	above := Series{Points: []Point{{X: 5, Y: 0.54, Margin: 0.1}}}
+	marks := Plot{Log: true, Series: []Series{first, above}}.Drawing().Marks
+	if math.Abs(marks[0].NumberY-marks[1].Y) < 11 {
+		t.Errorf("the first number is under the second dot: %+v", marks)
+	}
+}
