@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -95,7 +96,8 @@ func flops(x *float64) string {
 	if x == nil {
 		return "unknown"
 	}
-	return strings.TrimSpace(humanize.SIWithDigits(*x, 1, ""))
+	value, prefix := humanize.ComputeSI(*x)
+	return strings.TrimSpace(humanize.Ftoa(math.Round(value*10)/10) + " " + prefix)
 }
 
 func plural(n int, noun string) string {
