@@ -48,7 +48,7 @@ func MeasureAnswers(ctx context.Context, req AnswersRequest) ([]Standing, error)
 		return nil, err
 	}
 	ask := func(c Contender, q dataset.Question) (Result, error) {
-		r, err := answer(ctx, c.Engine, engine.AskRequest{Strategy: c.Strategy, Effort: c.Effort, NoReuse: c.NoReuse, OnEvent: req.OnEvent}, q)
+		r, err := answer(ctx, c.Engine, engine.AskRequest{Strategy: c.Strategy, Effort: c.Effort, NoReuse: c.NoReuse, OnEvent: req.OnEvent}, q, dataset.RuleFor(req.Questions))
 		if err != nil && !errors.Is(err, engine.ErrInvalid) {
 			return r, fmt.Errorf("%s, question %s: %w", c.Name, q.ID, err)
 		}

@@ -15,10 +15,13 @@ func Calibrate(ctx context.Context, e *engine.Engine, dirs []string) (*engine.Ca
 			return nil, err
 		}
 		for _, r := range results {
-			if r.right() {
-				req.Right = append(req.Right, r.Answer)
-			} else if r.Facts == nil {
-				req.Wrong = append(req.Wrong, r.Answer)
+			for i, right := range r.Right {
+				one := *r.Answer
+				if one.Sentences = one.Sentences[i:]; right {
+					req.Right = append(req.Right, &one)
+				} else if r.Facts == nil {
+					req.Wrong = append(req.Wrong, &one)
+				}
 			}
 		}
 	}

@@ -28,16 +28,25 @@ type Measure struct {
 var Measures = []Measure{
 	{"f1", "F1", 1, 2, func(r Result) *float64 { return r.F1 }},
 	{"em", "EM", 1, 2, func(r Result) *float64 { return r.EM }},
+	{"supported_right", "right when supported", 1, 2, func(r Result) *float64 {
+		return oneIf(r.right(), r.Answer != nil && r.Answer.Verdict == engine.Supported && r.Facts == nil)
+	}},
+	{"answered", "answered", 1, 2, func(r Result) *float64 { return oneIf(r.answered(), r.F1 != nil) }},
 	{"recall_at_5", "recall@5", 1, 2, func(r Result) *float64 { return r.RecallAt5 }},
-	{"refusals", "refusals", 1, 2, ofAnswer(func(a *engine.Answer) *float64 {
-		if a.Verdict == engine.NotFound {
-			return new(1.0)
-		}
-		return new(0.0)
-	})},
+	{"refusals", "refusals", 1, 2, ofAnswer(func(a *engine.Answer) *float64 { return oneIf(a.Verdict == engine.NotFound, true) })},
 	{"reranker_calls", "reranker calls", 1, 1, ofAnswer(func(a *engine.Answer) *float64 { return new(float64(a.Cost.RerankerCalls)) })},
 	{"seconds", "seconds", 1, 1, func(r Result) *float64 { return &r.Seconds }},
 	{"flops", "TFLOPs", 1e12, 2, ofAnswer(func(a *engine.Answer) *float64 { return a.Cost.FLOPs })},
+}
+
+// oneIf returns 1 or 0, or nil for a question that does not count.
+func oneIf(yes, counts bool) *float64 {
+	if !counts {
+		return nil
+	} else if yes {
+		return new(1.0)
+	}
+	return new(0.0)
 }
 
 func ofAnswer(of func(*engine.Answer) *float64) func(Result) *float64 {
@@ -91,6 +100,16 @@ func Compare(paths []string) (*Comparison, error) {
 		}
 	}
 	return &Comparison{runs}, nil
+}
+
+// Pool sums up the questions of several evaluations as one.
+func Pool(paths []string) (*Summary, error) {
+	runs, err := readRuns(paths)
+	var results []Result
+	for _, run := range runs {
+		results = append(results, run.results...)
+	}
+	return summarise(results), err
 }
 
 // key tells questions apart across files, whose ids may be the same.

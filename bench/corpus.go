@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
@@ -44,7 +45,7 @@ func (v *evaluation) open(ctx context.Context) (done func(), err error) {
 	} else if empty {
 		return done, errors.New("the index is empty: add the questions' documents with `gloss add`")
 	}
-	if v.Strategy == "oracle" {
+	if v.Strategy == "oracle" || v.OwnContext {
 		list, err := v.engine.List(ctx, engine.ListRequest{})
 		if err != nil {
 			return done, err
@@ -54,6 +55,8 @@ func (v *evaluation) open(ctx context.Context) (done func(), err error) {
 	for _, q := range v.questions {
 		if v.OwnContext && len(q.Context) == 0 {
 			return done, fmt.Errorf("%s: question %s has no context_ids, which --own-context needs", v.Questions, q.ID)
+		} else if v.OwnContext && v.holding(q, false).In == nil {
+			return done, fmt.Errorf("%s: no document of question %s is in the index: add %s with `gloss add`", v.Questions, q.ID, q.Context[0])
 		} else if v.Strategy == "oracle" && len(q.Relevant)+len(q.Context) == 0 && len(q.Answers) > 0 {
 			return done, fmt.Errorf("%s: question %s has no supporting_ids, which the oracle needs", v.Questions, q.ID)
 		}
@@ -95,21 +98,31 @@ func openOn(ctx context.Context, o engine.Options, paragraphs []dataset.Paragrap
 }
 
 // scope returns the documents that a question may see.
-func (v *evaluation) scope(q dataset.Question) (s engine.Scope) {
-	if v.Strategy != "oracle" || len(q.Relevant) == 0 {
-		if v.OwnContext || v.Strategy == "oracle" {
-			s.IDs = q.Context
-		}
-		return s
+func (v *evaluation) scope(q dataset.Question) engine.Scope {
+	if v.Strategy != "oracle" && !v.OwnContext {
+		return engine.Scope{}
 	}
+	s := v.holding(q, v.Strategy == "oracle" && len(q.Relevant) > 0)
+	if s.IDs == nil {
+		s.IDs = []string{"\x00"} // the index has none of them
+	}
+	return s
+}
+
+// holding returns the records and files that came with a question, or that hold its evidence.
+func (v *evaluation) holding(q dataset.Question, evidence bool) (s engine.Scope) {
 	for _, d := range v.documents {
-		if q.Relevant[label(q, d.Path, d.ID, d.Title)] > 0 && (!v.OwnContext || slices.Contains(q.Context, d.ID)) {
+		own := slices.ContainsFunc(q.Context, func(id string) bool {
+			return id == d.ID || strings.HasSuffix(filepath.ToSlash(d.Path), "/"+id)
+		})
+		if evidence {
+			own = q.Relevant[label(q, d.Path, d.ID, d.Title)] > 0 && (own || !v.OwnContext)
+		}
+		if own {
 			s.In, s.IDs = append(s.In, d.Path), append(s.IDs, d.ID)
 		}
 	}
-	if s.IDs == nil {
-		s.IDs = []string{"\x00"} // the index has none of the evidence
-	}
+	s.In = slices.Compact(s.In)
 	return s
 }
 

@@ -1,11 +1,17 @@
 package bench
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
@@ -16,6 +22,8 @@ type PairsRequest struct {
 	Pairs   string // the file
 	Skip, N int
 	Options engine.Options // its index is not used
+	// Dir, if set, gets a results.jsonl for Calibrate, with the pairs that are one claim.
+	Dir     string
 	OnEvent func(engine.Event)
 }
 
@@ -52,6 +60,7 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 	defer done()
 	byLabel := map[string]sample{}
 	var accepted, refused sample
+	var lines bytes.Buffer
 	for i, p := range pairs {
 		req.OnEvent(engine.Event{Stage: "judge", Done: int64(i), Total: int64(len(pairs))})
 		result, err := e.Verify(ctx, engine.VerifyRequest{Text: p.Hypothesis, Scope: engine.Scope{IDs: []string{strconv.Itoa(i)}}})
@@ -59,6 +68,10 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 			return nil, fmt.Errorf("pair %d: %w", req.Skip+i+1, err)
 		}
 		stands := !slices.ContainsFunc(result.Sentences, func(s engine.Sentence) bool { return s.Verdict != engine.Supported })
+		if len(result.Sentences) == 1 && p.Truth != 0 {
+			answer := &engine.Answer{Sentences: result.Sentences, Calibration: result.Calibration}
+			json.NewEncoder(&lines).Encode(Result{ID: strconv.Itoa(req.Skip + i + 1), Question: p.Hypothesis, Right: []bool{p.Truth > 0}, Answer: answer})
+		}
 		own := byLabel[p.Label]
 		own.count(stands)
 		if byLabel[p.Label] = own; p.Truth > 0 {
@@ -74,5 +87,10 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 	if len(accepted) > 1 && len(refused) > 1 {
 		s.BalancedAccuracy, s.Margin = new((*accepted.mean()+*refused.mean())/2), new(math.Hypot(*accepted.margin(), *refused.margin())/2)
 	}
-	return s, nil
+	if req.Dir == "" {
+		return s, nil
+	} else if err := os.MkdirAll(req.Dir, 0o755); err != nil {
+		return nil, err
+	}
+	return s, renameio.WriteFile(filepath.Join(req.Dir, "results.jsonl"), lines.Bytes(), 0o600)
 }

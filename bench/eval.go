@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +27,10 @@ type EvalRequest struct {
 	Options engine.Options
 	// Skip and N choose the questions, before any Shard. N of 0 means all the rest.
 	Skip, N int
+	// Types, if set, keeps only the questions of those types, after Skip and before N.
+	Types []string
+	// Right names the rule for a right answer. By default the file's folder decides it.
+	Right string
 	// Timeout, if not 0, is what one question may take.
 	Timeout time.Duration
 	// Dir keeps settings.json and results.jsonl. If it is empty, they are kept in
@@ -41,7 +46,8 @@ type evaluation struct {
 	EvalRequest
 	engine    *engine.Engine
 	questions []dataset.Question
-	documents []engine.Entry // for the oracle
+	rule      dataset.Rule
+	documents []engine.Entry // for the oracle and OwnContext
 }
 
 // Eval answers the questions that the run's folder has no answer for, and sums
@@ -49,7 +55,10 @@ type evaluation struct {
 func Eval(ctx context.Context, req EvalRequest) (_ *Summary, err error) {
 	v := &evaluation{EvalRequest: req}
 	v.Index = cmp.Or(req.Options.Index, os.Getenv("GLOSS_INDEX"))
-	if v.questions, err = chooseQuestions(req.Questions, req.Skip, req.N); err != nil {
+	if v.rule = cmp.Or(dataset.Rule(req.Right), dataset.RuleFor(req.Questions)); !slices.Contains(dataset.Rules, v.rule) {
+		return nil, fmt.Errorf("%w: %q is no rule for a right answer: use f1, label, words or characters", engine.ErrInvalid, req.Right)
+	}
+	if v.questions, err = chooseQuestions(req.Questions, req.Skip, req.N, req.Types...); err != nil {
 		return nil, err
 	}
 	done, err := v.open(ctx)
@@ -103,10 +112,15 @@ func (v *evaluation) fill(ctx context.Context, log *runLog) (results []Result, _
 	}
 	var open []int
 	for i, q := range v.questions {
-		if !v.Shard.holds(v.Skip + i) {
+		if !v.Shard.holds(q.Place - 1) {
 			continue
 		}
 		if r, kept := log.results[q.ID]; kept && r.Error == "" {
+			if r.mark(v.rule, q); !slices.Equal(r.Right, log.results[q.ID].Right) {
+				if err := log.add(r); err != nil {
+					return nil, err
+				}
+			}
 			results = append(results, r)
 		} else {
 			open = append(open, i)
@@ -121,7 +135,7 @@ func (v *evaluation) fill(ctx context.Context, log *runLog) (results []Result, _
 			if err != nil {
 				return err
 			}
-			r.Place, r.Crowded = v.Skip+i+1, v.Options.Parallel > 1
+			r.Place, r.Crowded = v.questions[i].Place, v.Options.Parallel > 1
 			mu.Lock()
 			defer mu.Unlock()
 			results = append(results, r)
@@ -133,12 +147,19 @@ func (v *evaluation) fill(ctx context.Context, log *runLog) (results []Result, _
 	return results, err
 }
 
-func chooseQuestions(path string, skip, n int) ([]dataset.Question, error) {
+func chooseQuestions(path string, skip, n int, types ...string) ([]dataset.Question, error) {
 	questions, err := dataset.Read(path)
+	if err == nil {
+		questions, err = choose(path, questions, skip, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return choose(path, questions, skip, n)
+	questions = slices.DeleteFunc(questions, func(q dataset.Question) bool { return types != nil && !slices.Contains(types, q.Type) })
+	if len(questions) == 0 {
+		return nil, fmt.Errorf("%s has no question whose type is %s", path, strings.Join(types, " or "))
+	}
+	return choose(path, questions, 0, n)
 }
 
 // choose returns n of a file's records, or with 0 all, after the first skip.
@@ -166,7 +187,7 @@ func (v *evaluation) evaluate(ctx context.Context, q dataset.Question) (r Result
 	} else {
 		req := v.Ask(q.Text)
 		req.Scope, req.OnEvent = v.scope(q), v.OnEvent
-		r, err = answer(limited, v.engine, req, q)
+		r, err = answer(limited, v.engine, req, q, v.rule)
 	}
 	if err != nil && limited.Err() != nil {
 		r.Error = fmt.Sprintf("it took more than %v", v.Timeout)

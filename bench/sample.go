@@ -41,3 +41,14 @@ func (s sample) margin() *float64 {
 	t := 1.96 + (2.372+(2.823+(2.556+2.995/df)/df)/df)/df // Student's, as a series
 	return new(t * math.Sqrt(squares/df/n))
 }
+
+// interval is Wilson's 95% interval for a share.
+func (s sample) interval() *[2]float64 {
+	if len(s) == 0 {
+		return nil
+	}
+	const z = 1.96
+	p, n := *s.mean(), float64(len(s))
+	centre, reach := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
+	return &[2]float64{max(0, centre-reach) / (1 + z*z/n), min(1, (centre+reach)/(1+z*z/n))}
+}

@@ -15,9 +15,14 @@ type Summary struct {
 	// F1Margin is half the width of F1's 95% interval.
 	F1Margin *float64 `json:"f1_margin"`
 	// Supported is the share of all questions with that verdict, and
-	// SupportedRight the share of those with an F1 of 0.5 or more.
+	// SupportedRight the share of those that are right.
 	Supported      *float64 `json:"supported"`
 	SupportedRight *float64 `json:"supported_right"`
+	// Answered is the share of the questions with an answer that were supported and right.
+	Answered *float64 `json:"answered"`
+	// The 95% intervals of those two shares.
+	SupportedRightInterval *[2]float64 `json:"supported_right_interval"`
+	AnsweredInterval       *[2]float64 `json:"answered_interval"`
 	// AnswerableSupported is Supported among the questions that have an answer.
 	AnswerableSupported *float64 `json:"answerable_supported"`
 	// FactsCovered is the mean share of a question's facts that its answer gives, and
@@ -50,7 +55,7 @@ type StageMean struct {
 
 func summarise(results []Result) *Summary {
 	s, n := &Summary{N: len(results), Stages: []StageMean{}}, float64(len(results))
-	var em, f1, supported, answerable, right, facts, refused, recall, ndcg, flops, quality, reward sample
+	var em, f1, supported, answerable, answered, right, facts, refused, recall, ndcg, flops, quality, reward sample
 	for _, r := range results {
 		em.add(r.EM)
 		f1.add(r.F1)
@@ -60,6 +65,9 @@ func summarise(results []Result) *Summary {
 		if facts.add(r.Facts); r.F1 != nil || r.Facts != nil {
 			refused.count(r.Answer == nil || r.Answer.Verdict == engine.NotFound)
 			answerable.count(r.Answer != nil && r.Answer.Verdict == engine.Supported)
+		}
+		if r.F1 != nil {
+			answered.count(r.answered())
 		}
 		if r.Error != "" {
 			s.Failed++
@@ -84,6 +92,7 @@ func summarise(results []Result) *Summary {
 	s.EM, s.F1, s.F1Margin, s.FLOPs = em.mean(), f1.mean(), f1.margin(), flops.mean()
 	s.Supported, s.SupportedRight, s.RecallAt5, s.NDCGAt10 = supported.mean(), right.mean(), recall.mean(), ndcg.mean()
 	s.AnswerableSupported, s.FactsCovered, s.FalseRefusals = answerable.mean(), facts.mean(), refused.mean()
+	s.Answered, s.AnsweredInterval, s.SupportedRightInterval = answered.mean(), answered.interval(), right.interval()
 	s.EvidenceQuality, s.Reward = quality.mean(), reward.mean()
 	return s
 }

@@ -1,17 +1,6 @@
 package engine
 
-import (
-	"cmp"
-	"context"
-	"fmt"
-	"reflect"
-	"slices"
-	"strings"
-
-	"github.com/gloss/gloss/engine/internal/kind"
-	"github.com/gloss/gloss/engine/internal/step"
-	"github.com/gloss/gloss/engine/internal/verify"
-)
+import "cmp"
 
 // Answer is the result of a question, found or not.
 type Answer struct {
@@ -26,8 +15,11 @@ type Answer struct {
 	Answer string `json:"answer"`
 	// Guess is the best try whatever the verdict. It is for scoring, not for showing.
 	Guess string `json:"guess"`
+	// Draft, in a refusal, is what the generator would have answered. It is unconfirmed, and
+	// must be marked so wherever it is shown.
+	Draft string `json:"draft,omitempty"`
 	// Text is what a person reads: the sentences that stand, each followed by the
-	// numbers of its Citations, or else a refusal.
+	// numbers of its Citations, or else a refusal with what came nearest.
 	Text string `json:"text"`
 	// Verdict is NotFound if no sentence stands.
 	Verdict Verdict `json:"verdict"`
@@ -67,59 +59,4 @@ type Coverage struct {
 	Passages      int `json:"passages"`
 	DocumentsRead int `json:"documents_read"`
 	Documents     int `json:"documents"`
-}
-
-func answerOf(ctx context.Context, run *step.Run, outcome step.Outcome) *Answer {
-	best := outcome.Best()
-	a := &Answer{
-		Question: run.Question, Kind: string(run.Kind), Guess: outcome.Guess, Verdict: Verdict(best.Verdict), Support: known(best.Support),
-		Sentences: []Sentence{}, Citations: []Citation{}, Steps: []Step{}, Transcript: outcome.Transcript, Votes: outcome.Votes,
-	}
-	for _, round := range run.Rounds {
-		a.Steps = append(a.Steps, stepOf(ctx, run.View, round))
-	}
-	if len(a.Steps) > 0 {
-		a.Steps[0].Expansions = run.Queries
-	}
-	if a.Candidates = run.Candidates; outcome.Fit != nil {
-		a.Calibration = new(calibrationOf(*outcome.Fit))
-	}
-	var shown []string
-	for _, s := range outcome.Sentences {
-		sentence := sentenceOf(ctx, run.View, s)
-		a.Sentences = append(a.Sentences, sentence)
-		if sentence.Verdict == a.Verdict && (a.Verdict == Supported || a.Verdict == Unchecked) {
-			shown = append(shown, a.cite(sentence))
-		}
-	}
-	if a.Text = strings.Join(shown, " "); run.Kind == kind.Summary {
-		a.Text = strings.Join(shown, "\n")
-	}
-	switch {
-	case len(shown) == 0:
-	case len(shown) < len(a.Sentences) && verify.Overlap(a.Guess, a.Text) < 1:
-		a.Answer = a.Text // the short answer came from a sentence that failed
-	default:
-		a.Answer = a.Guess
-	}
-	for _, aside := range outcome.Asides {
-		c := citationOf(ctx, run.View, aside.Citation)
-		c.Relation = aside.Relation
-		a.Citations = append(a.Citations, c)
-	}
-	return a
-}
-
-// cite adds a sentence's citations to the answer's, and returns the sentence with
-// their numbers.
-func (a *Answer) cite(s Sentence) string {
-	marks := ""
-	for _, c := range s.Citations {
-		i := slices.IndexFunc(a.Citations, func(other Citation) bool { return reflect.DeepEqual(c, other) })
-		if i < 0 {
-			i, a.Citations = len(a.Citations), append(a.Citations, c)
-		}
-		marks += fmt.Sprintf("[%d]", i+1)
-	}
-	return strings.TrimSpace(s.Text + " " + marks)
 }

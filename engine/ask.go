@@ -9,10 +9,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/gloss/gloss/engine/internal/kind"
+	"github.com/gloss/gloss/engine/internal/answer"
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/gather"
+	"github.com/gloss/gloss/engine/internal/outcome"
+	"github.com/gloss/gloss/engine/internal/plan"
 	"github.com/gloss/gloss/engine/internal/prompt"
-	"github.com/gloss/gloss/engine/internal/step"
-	"github.com/gloss/gloss/engine/internal/strategy"
+	"github.com/gloss/gloss/engine/internal/trace"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/internal/text"
@@ -50,6 +53,9 @@ type AskRequest struct {
 	// rewrites) or "hyde" (a hypothetical passage); or "none". The default, "auto", does
 	// so only when the question alone finds too little.
 	Expand string
+	// Annotate has the verbal reranker say how each kept passage bears on the question, after
+	// the answer. It takes about as long again.
+	Annotate bool
 	// NoReuse computes every prompt whole, to measure what the shared KV cache saves.
 	NoReuse bool
 	OnEvent func(Event)
@@ -71,26 +77,20 @@ func (r AskRequest) Validate() error {
 	}
 	for _, stage := range r.Without {
 		switch {
-		case !slices.Contains(step.Optional, stage):
-			return invalid("%q is no stage that can be left out: use %s", stage, strings.Join(step.Optional, ", "))
+		case !slices.Contains(trace.Optional, stage):
+			return invalid("%q is no stage that can be left out: use %s", stage, strings.Join(trace.Optional, ", "))
 		case !r.isDefault():
 			return invalid("stages can be left out only of the strategy gloss")
-		case stage == step.StageRerank && r.Effort == "deep":
+		case stage == trace.Rerank && r.Effort == "deep":
 			return invalid("the effort deep cannot do without the reranker, whose scores guide it")
 		}
 	}
 	return cmp.Or(checkExpansion(r.Expand), checkQuery("question", r.Question))
 }
 
-func (r AskRequest) strategy() (strategy.Strategy, error) {
-	return strategy.Find(strategy.Choice{Name: r.Strategy, Effort: r.Effort, Scaling: r.Scaling})
-}
-
-func (r AskRequest) isDefault() bool { return r.Strategy == "" || r.Strategy == strategy.Default }
-
 func checkExpansion(name string) error {
-	if name != "" && !slices.Contains(step.Expansions, name) {
-		return invalid("unknown expansion %q: use one of %s", name, strings.Join(step.Expansions, ", "))
+	if name != "" && !slices.Contains(gather.Expansions, name) {
+		return invalid("unknown expansion %q: use one of %s", name, strings.Join(gather.Expansions, ", "))
 	}
 	return nil
 }
@@ -108,23 +108,21 @@ func (e *Engine) Ask(ctx context.Context, req AskRequest) (*Answer, error) {
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*Answer, error) { return e.ask(ctx, c, corpus, req) })
 }
 
-func (e *Engine) ask(ctx context.Context, c *call, corpus step.Corpus, req AskRequest) (_ *Answer, err error) {
-	started, status, empty := time.Now(), &Status{}, false
-	if view, ok := corpus.(*index.View); ok && req.Strategy != strategy.ClosedBook {
+func (e *Engine) ask(ctx context.Context, c *call, corpus env.Corpus, req AskRequest) (_ *Answer, err error) {
+	started, status, out := time.Now(), &Status{}, outcome.Outcome{}
+	if view, ok := corpus.(*index.View); ok && req.Strategy != closedBook {
 		if status, err = statusOf(ctx, view); err != nil || status.empty {
 			return nil, cmp.Or(err, index.ErrEmpty)
 		}
-		empty = status.Totals.Passages == 0
+		out.Empty = status.Totals.Passages == 0
 	}
-	asked := strings.TrimSpace(req.Question)
-	run, outcome, late := c.run(ctx, corpus, asked), step.Outcome{}, false
-	run.Expand, run.Fresh, run.Without, run.Seed = cmp.Or(req.Expand, step.ExpandAuto), req.NoReuse, req.Without, req.Seed
-	if run.Realm, run.Kind = req.Scope.realm(), req.kind(asked); req.Budget > 0 {
-		run.Deadline = started.Add(req.Budget)
+	a, en := &Answer{Question: strings.TrimSpace(req.Question), Steps: []Step{}}, c.env(ctx, corpus)
+	if en.Fresh, en.Without, en.Seed, en.Realm = req.NoReuse, req.Without, req.Seed, req.Scope.realm(); req.Budget > 0 {
+		en.Trace.Deadline = started.Add(req.Budget)
 	}
 	// Loading may mean a download of gigabytes, so there must be something to read.
-	if !empty {
-		outcome, late, err = run.InTime(ctx, func(ctx context.Context) (step.Outcome, error) { return e.answer(ctx, c, run, req) })
+	if !out.Empty {
+		out, err = answer.InTime(ctx, en.Trace, func(ctx context.Context) (outcome.Outcome, error) { return e.answer(ctx, c, en, req, a) })
 	}
 	if errors.Is(err, lm.ErrTooLong) {
 		return nil, invalidError{err}
@@ -132,13 +130,12 @@ func (e *Engine) ask(ctx context.Context, c *call, corpus step.Corpus, req AskRe
 	if err != nil {
 		return nil, err
 	}
-	a := answerOf(ctx, run, outcome)
-	if a.Question, a.OutOfTime = asked, late; run.Question != asked {
-		a.Rewrite = run.Question
+	for _, round := range en.Trace.Rounds {
+		a.Steps = append(a.Steps, stepOf(ctx, corpus, round))
 	}
 	a.Unread, a.Coverage.Passages, a.Coverage.Documents = status.Totals.Partial+status.Totals.Skipped, status.Totals.Passages, status.Totals.Documents
-	a.Coverage.PassagesRead, a.Coverage.DocumentsRead = run.Coverage()
-	a.frame(empty, run.Ambiguous)
+	a.Coverage.PassagesRead, a.Coverage.DocumentsRead = en.Trace.Coverage()
+	a.render(ctx, corpus, out)
 	if generator := c.generator.Load(); generator != nil {
 		a.Model, a.Backend = generator.Name, generator.Backend
 	}
@@ -146,36 +143,23 @@ func (e *Engine) ask(ctx context.Context, c *call, corpus step.Corpus, req AskRe
 	return a, ctx.Err()
 }
 
-func (r AskRequest) kind(question string) kind.Kind {
-	if r.isDefault() {
-		return kind.Of(question)
-	}
-	return kind.Fact
-}
-
-// answer runs the request's strategy.
-func (e *Engine) answer(ctx context.Context, c *call, run *step.Run, req AskRequest) (step.Outcome, error) {
-	if run.Kind != kind.Keywords || len(req.History) > 0 {
-		if err := e.CheckMemory(); err != nil {
-			return step.Outcome{}, err
-		} else if req.Budget > 0 {
-			e.keepLoading(c)
-		} else {
-			c.preload(ctx)
-		}
+// answer runs the request's strategy, and sets a's Rewrite if the history changes the question.
+func (e *Engine) answer(ctx context.Context, c *call, en env.Env, req AskRequest, a *Answer) (outcome.Outcome, error) {
+	if err := e.startLoading(ctx, c, req.Budget); err != nil {
+		return outcome.Outcome{}, err
 	}
 	var history []prompt.Exchange
 	for _, turn := range req.History {
 		history = append(history, prompt.Exchange(turn))
 	}
-	if changed, err := run.FollowUp(ctx, history); err != nil {
-		return step.Outcome{}, err
-	} else if changed {
-		run.Kind = req.kind(run.Question)
-		c.emit(Event{Stage: step.StageFollowUp, Rewrite: run.Question})
+	question, err := plan.FollowUp(ctx, en, a.Question, history)
+	if err != nil {
+		return outcome.Outcome{}, err
+	} else if question != a.Question {
+		a.Rewrite = question
 	}
-	answer, _ := req.strategy()
-	return answer(ctx, run)
+	strategy, _ := req.strategy()
+	return strategy(ctx, en, question)
 }
 
 func checkQuery(what, s string) error {

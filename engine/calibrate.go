@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gloss/gloss/engine/internal/calibration"
-	"github.com/gloss/gloss/engine/internal/kind"
+	"github.com/gloss/gloss/engine/internal/verify"
+	"github.com/gloss/gloss/engine/internal/verify/calibration"
 	"github.com/gloss/gloss/models"
 )
 
@@ -14,6 +14,8 @@ type Calibration struct {
 	Generator string `json:"generator"`
 	Judge     string `json:"judge"`
 	English   bool   `json:"english"`
+	// Basis is that of the sentences that it weighs.
+	Basis string `json:"basis"`
 	// Answers counts those that it was fitted on.
 	Answers int `json:"answers"`
 	// Weights has a "bias", and a factor for the log-odds of each check. Without
@@ -22,17 +24,17 @@ type Calibration struct {
 }
 
 func calibrationOf(f calibration.Fit) Calibration {
-	return Calibration{f.Generator, f.Judge, f.English, f.Answers, f.Weights}
+	return Calibration{f.Generator, f.Judge, f.English, f.Basis, f.Answers, f.Weights}
 }
 
-func (c *call) Calibration(english bool) (calibration.Fit, error) {
-	return calibration.Find(c.fits, calibration.Models{Generator: c.set.Name(models.Generator, english), Judge: c.set.Name(models.Judge, english), English: english})
+func (c *call) Calibration(english bool, basis string) (calibration.Fit, error) {
+	return calibration.Find(c.fits, calibration.Models{Generator: c.set.Name(models.Generator, english), Judge: c.judgeName(english), English: english, Basis: basis})
 }
 
-// CalibrateRequest holds answers that Ask gave, sorted by whether their Guess was right.
+// CalibrateRequest holds answers that Ask gave, sorted by whether their first sentence was right.
 type CalibrateRequest struct{ Right, Wrong []*Answer }
 
-// CalibrateResult has a Calibration for each set of models and language among the
+// CalibrateResult has a Calibration for each set of models, language and basis among the
 // answers. Those that got Weights are now in the File, and later answers use them.
 type CalibrateResult struct {
 	Calibrations []Calibration `json:"calibrations"`
@@ -45,10 +47,10 @@ func (e *Engine) Calibrate(ctx context.Context, req CalibrateRequest) (*Calibrat
 		var order []calibration.Models
 		examples := map[calibration.Models][]calibration.Example{}
 		for i, a := range slices.Concat(req.Right, req.Wrong) {
-			if a == nil || a.Calibration == nil || len(a.Sentences) == 0 || a.Kind == string(kind.Explanation) {
+			if a == nil || a.Calibration == nil || len(a.Sentences) == 0 || a.Sentences[0].Basis == "" || a.Sentences[0].Basis == string(verify.Computed) {
 				continue
 			}
-			m := calibration.Models{Generator: a.Calibration.Generator, Judge: a.Calibration.Judge, English: a.Calibration.English}
+			m := calibration.Models{Generator: a.Calibration.Generator, Judge: a.Calibration.Judge, English: a.Calibration.English, Basis: a.Sentences[0].Basis}
 			if examples[m] == nil {
 				order = append(order, m)
 			}

@@ -5,20 +5,24 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/engine/internal/prompt"
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/replies"
+	"github.com/gloss/gloss/engine/internal/trace"
 	"github.com/gloss/gloss/internal/lm"
 	"github.com/gloss/gloss/models"
 )
 
 // call is one request's share of the engine: its listener, its meter, and the
-// models as the steps see them.
+// models as the parts of answering see them.
 type call struct {
 	set     *models.Set
 	fits    string // the file of the user's calibrations
 	prompts *prompt.Set
-	meter   step.Meter
+	replies replies.Dir
+	meter   trace.Meter
 	draft   bool // whether it verifies one
 	plain   *sync.Once
 
@@ -40,7 +44,7 @@ func with[R any](ctx context.Context, e *Engine, onEvent func(Event), run func(c
 	if e.closing.Err() != nil {
 		return nil, ErrClosed
 	}
-	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, plain: &e.plain, onEvent: onEvent}
+	c := &call{set: e.models, fits: e.fits, prompts: e.prompts, replies: e.replies, plain: &e.plain, onEvent: onEvent}
 	defer c.end()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -69,38 +73,40 @@ func (c *call) emit(event Event) {
 	}
 }
 
-// run returns the steps' state for a question on a view.
-func (c *call) run(ctx context.Context, view step.Corpus, question string) *step.Run {
+// env returns what the parts of answering are given, for work on a view.
+func (c *call) env(ctx context.Context, view env.Corpus) env.Env {
 	c.sayPlain()
-	return &step.Run{Question: question, View: view, Models: c, Meter: &c.meter, Prompts: c.prompts, Student: c.set.Adapted(models.Reranker), Emit: func(event step.Event) {
-		out := Event{Stage: event.Stage, Notice: event.Notice, Done: int64(event.Done), Total: int64(event.Total)}
+	t := &trace.Trace{Meter: &c.meter, Emit: func(event trace.Event) {
+		out := Event{Stage: event.Stage, Notice: event.Notice, Rewrite: event.Rewrite, Done: int64(event.Done), Total: int64(event.Total)}
 		if event.Round != nil && c.onEvent != nil {
-			s := stepOf(ctx, view, event.Round)
-			out.Step = &s
+			out.Step = new(stepOf(ctx, view, event.Round))
 		}
 		c.emit(out)
 	}}
+	return env.Env{View: view, Models: c, Trace: t, Prompts: c.prompts, Student: c.set.Adapted(models.Reranker)}
 }
 
-// preload starts to load the generator while the caller does other work.
-func (c *call) preload(ctx context.Context) {
+// startLoading loads the generator while the caller does other work. With a budget the load
+// outlasts the call, or a run of short ones would never get a model.
+func (e *Engine) startLoading(ctx context.Context, c *call, budget time.Duration) error {
+	if err := e.CheckMemory(); err != nil {
+		return err
+	} else if budget > 0 {
+		go e.Setup(context.Background(), SetupRequest{Load: true, OnEvent: c.emit})
+		return nil
+	}
 	c.preloaded = sync.OnceValue(func() error {
 		_, err := c.set.Language(ctx, models.Generator)
 		return err
 	})
 	c.background.Go(func() { c.preloaded() })
-}
-
-// keepLoading is preload for a call with a deadline. The load outlasts the call, or a run
-// of short ones would never get a model.
-func (e *Engine) keepLoading(c *call) {
-	go e.Setup(context.Background(), SetupRequest{Load: true, OnEvent: c.emit})
+	return nil
 }
 
 func (c *call) OneModel() bool { return c.set.OneModel() }
 
 func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error) {
-	defer c.meterOf(ctx).Enter(step.StageLoad)()
+	defer c.meterOf(ctx).Enter(trace.Load)()
 	if c.preloaded != nil {
 		if err := c.preloaded(); err != nil {
 			return nil, err
@@ -110,39 +116,72 @@ func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error)
 	if role == models.Generator {
 		c.generator.Store(model)
 	}
-	return model, err
+	if err != nil || c.replies == "" {
+		return model, err
+	}
+	hash, err := c.set.Hash(ctx, role, true)
+	return replies.Language{Model: model, Dir: c.replies, Name: model.Name + hash + model.Backend}, err
 }
 
 func (c *call) Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error) {
 	if !models.Encoders {
 		return scoreByWords(ctx, pairs)
 	}
-	loaded := c.meterOf(ctx).Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(trace.Load)
 	model, err := c.set.CrossEncoder(ctx, english)
 	if loaded(); err != nil {
 		return nil, err
 	}
-	scores, usage, err := model.Score(ctx, pairs)
-	c.charge(ctx, usage)
-	return scores, err
+	return runSmall(ctx, c, c.set.Spec(models.CrossEncoder, english), pairs, model.Score)
+}
+
+func (c *call) Likeness(ctx context.Context, pairs []models.Pair) ([]float32, error) {
+	if !models.Encoders {
+		return scoreByWords(ctx, pairs)
+	}
+	loaded := c.meterOf(ctx).Enter(trace.Load)
+	model, err := c.set.Embedder(ctx, true)
+	if loaded(); err != nil {
+		return nil, err
+	}
+	return runSmall(ctx, c, c.set.Spec(models.Embedder, true), pairs, model.Likeness)
 }
 
 func (c *call) Judge(ctx context.Context, english bool, pairs []models.Pair) ([]models.Entailment, error) {
 	if !models.Encoders {
 		return unjudged(pairs), nil
 	}
-	loaded := c.meterOf(ctx).Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(trace.Load)
 	model, err := c.set.Judge(ctx, english, c.draft)
 	if loaded(); err != nil {
 		return nil, err
 	}
-	results, usage, err := model.Judge(ctx, pairs)
-	c.charge(ctx, usage)
-	return results, err
+	return runSmall(ctx, c, c.judgeName(english), pairs, model.Judge)
 }
 
-// meterOf returns the call's meter or, within a fork of its run, the fork's.
-func (c *call) meterOf(ctx context.Context) *step.Meter { return cmp.Or(step.MeterOf(ctx), &c.meter) }
+func (c *call) judgeName(english bool) string {
+	if name := c.set.DraftJudge(english); c.draft && name != c.set.Spec(models.Judge, english) {
+		return name
+	}
+	return c.set.Name(models.Judge, english)
+}
+
+// runSmall runs one of the small models, or takes its kept reply, and charges the work.
+func runSmall[R any](ctx context.Context, c *call, model string, pairs []models.Pair, run func(context.Context, []models.Pair) ([]R, models.Usage, error)) ([]R, error) {
+	type reply struct {
+		Results []R
+		Usage   models.Usage
+	}
+	r, err := replies.Keep(c.replies, model, pairs, func() (r reply, err error) {
+		r.Results, r.Usage, err = run(ctx, pairs)
+		return r, err
+	})
+	c.charge(ctx, r.Usage)
+	return r.Results, err
+}
+
+// meterOf returns the call's meter or, within a fork of its trace, the fork's.
+func (c *call) meterOf(ctx context.Context) *trace.Meter { return cmp.Or(trace.MeterOf(ctx), &c.meter) }
 
 func (c *call) charge(ctx context.Context, u models.Usage) {
 	c.meterOf(ctx).Charge(lm.Usage{Read: u.Tokens, FLOPs: u.FLOPs})

@@ -3,7 +3,7 @@ package engine
 import (
 	"time"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/trace"
 )
 
 // Cost is what an answer took. FLOPs are estimated from the models' shapes, for
@@ -28,7 +28,7 @@ type StageCost struct {
 	Written int `json:"written"`
 }
 
-func costOf(m *step.Meter, elapsed time.Duration) Cost {
+func costOf(m *trace.Meter, elapsed time.Duration) Cost {
 	cost, flops := Cost{Seconds: elapsed.Seconds(), RerankerCalls: m.RerankerCalls}, 0.0
 	for _, s := range m.Stages {
 		cost.Stages = append(cost.Stages, StageCost{s.Name, s.Time.Seconds(), known(s.FLOPs), s.Read, s.Reused, s.Written})

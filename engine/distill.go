@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/distill"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/text"
 )
@@ -59,13 +59,13 @@ func (e *Engine) Distill(ctx context.Context, req DistillRequest) (*DistillResul
 		if err != nil {
 			return nil, err
 		}
-		run := c.run(ctx, view, "")
+		en := c.env(ctx, view)
 		for at, batch := req.Skip, 0; at < len(passages) && result.Triples < req.N; at += batch {
 			batch = min(4, req.N-result.Triples) // questions; each gives a triple or more
 			sources := passages[at:min(at+batch, len(passages))]
-			lessons, err := run.Teach(ctx, sources)
+			lessons, err := distill.Teach(ctx, en, sources)
 			for i := 0; err == nil && i < len(sources) && result.Triples < req.N; i++ {
-				err = req.OnTriples(result.add(at+i+1, slices.DeleteFunc(slices.Clone(lessons), func(l step.Lesson) bool { return l.From != i })))
+				err = req.OnTriples(result.add(at+i+1, slices.DeleteFunc(slices.Clone(lessons), func(l distill.Lesson) bool { return l.From != i })))
 			}
 			if err != nil {
 				return nil, err
@@ -76,7 +76,7 @@ func (e *Engine) Distill(ctx context.Context, req DistillRequest) (*DistillResul
 }
 
 // add counts one question's lessons, and returns those that passed.
-func (r *DistillResult) add(sample int, lessons []step.Lesson) (triples []Triple) {
+func (r *DistillResult) add(sample int, lessons []distill.Lesson) (triples []Triple) {
 	r.Questions++
 	for _, l := range lessons {
 		if l.Fault != "" {

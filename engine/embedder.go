@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/trace"
 	"github.com/gloss/gloss/models"
 )
 
@@ -32,7 +32,7 @@ func (e embedder) Count(ctx context.Context, text string) (tokens, limit int, er
 
 func (e embedder) Embed(ctx context.Context, texts []string, query bool) ([][]float32, error) {
 	c := ctx.Value(callKey{}).(*call)
-	loaded := c.meterOf(ctx).Enter(step.StageLoad)
+	loaded := c.meterOf(ctx).Enter(trace.Load)
 	model, err := e.set.Embedder(ctx, e.english)
 	if loaded(); err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/adrg/xdg"
 
 	"github.com/gloss/gloss/engine/internal/prompt"
+	"github.com/gloss/gloss/engine/internal/replies"
 	"github.com/gloss/gloss/engine/internal/retriever"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/models"
@@ -45,6 +46,9 @@ type Options struct {
 	// Retriever is the URL of a Search-R1 retrieval server, which Ask and Search then
 	// use in place of the index. Queries are sent there.
 	Retriever string
+	// Replies is a folder in which models' replies are kept, and found again by their requests,
+	// for evaluations that are run many times. It holds documents' text, which Remove does not reach.
+	Replies string
 
 	// Threads is by default one for each physical core that the process may use.
 	Threads int
@@ -95,6 +99,7 @@ type Engine struct {
 	models    *models.Set
 	fits      string // the file of the user's calibrations
 	prompts   *prompt.Set
+	replies   replies.Dir
 	effort    string
 	plain     sync.Once
 	retriever *retriever.Server // or nil
@@ -125,7 +130,7 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{models: set, effort: o.DefaultEffort(), fits: filepath.Join(set.Dir(), "calibration.json")}
+	e := &Engine{models: set, replies: replies.Dir(o.Replies), effort: o.DefaultEffort(), fits: filepath.Join(set.Dir(), "calibration.json")}
 	if o.Prompts != "" {
 		if e.prompts, err = prompt.Load(o.Prompts); err != nil {
 			return nil, invalid("the prompts: %w", err)

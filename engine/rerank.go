@@ -7,7 +7,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/engine/internal/gather"
+	"github.com/gloss/gloss/engine/internal/read"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 )
@@ -50,15 +52,15 @@ func (e *Engine) Rerank(ctx context.Context, req RerankRequest) (*RerankResult, 
 		return nil, invalid("%d texts cannot be kept: use 1 or more", req.K)
 	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*RerankResult, error) {
-		run, started := c.run(ctx, nil, req.Query), time.Now()
-		run.Realm = req.Scope.realm()
-		passages := make([]*step.Passage, len(req.Texts))
+		en, started := c.env(ctx, nil), time.Now()
+		en.Realm = req.Scope.realm()
+		passages := make([]*evidence.Passage, len(req.Texts))
 		for i, s := range req.Texts {
-			passages[i] = &step.Passage{Passage: index.Passage{ID: int64(i), Text: s}, Shown: s}
+			passages[i] = &evidence.Passage{Passage: index.Passage{ID: int64(i), Text: s}}
 		}
-		err := run.Order(ctx, req.Query, passages)
+		err := gather.Order(ctx, en, req.Query, passages)
 		if passages = passages[:min(len(passages), cmp.Or(req.K, len(passages)))]; err == nil && req.Annotate && len(passages) > 0 {
-			err = run.Comment(ctx, passages)
+			_, err = read.Comment(ctx, en, read.PairsOf(req.Query, passages))
 		}
 		if errors.Is(err, lm.ErrTooLong) {
 			return nil, invalid("a text is too long to annotate: %w", err)

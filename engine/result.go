@@ -4,7 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/evidence"
 	"github.com/gloss/gloss/engine/internal/verify"
 )
 
@@ -48,8 +49,9 @@ type Citation struct {
 	Source
 	Quote string `json:"quote"`
 	// Relation is empty for evidence. Otherwise the quote "disagrees" with the answer, is a
-	// clause that the evidence "referred" to, is an "amendment" or what that "amended", or
-	// opens a "candidate" among documents that the question may mean. More may be added.
+	// clause that the evidence "referred" to, is an "amendment" or what that "amended", opens
+	// a "candidate" among documents that the question may mean, "matches" its keywords, or came
+	// "nearest" to an answer that was refused. More may be added.
 	Relation string `json:"relation,omitempty"`
 }
 
@@ -57,12 +59,15 @@ type Citation struct {
 type Sentence struct {
 	Text    string  `json:"text"`
 	Verdict Verdict `json:"verdict"`
+	// Basis is how it follows from its evidence: "entailed", "inferred", "provided", "verbatim",
+	// "absent", "absent_in_part", "stated" or "computed". It is empty under a strategy that checks nothing.
+	Basis string `json:"basis,omitempty"`
 	// Support is a probability, or nil if it is unknown.
 	Support *float64 `json:"support"`
 	// Reason says why a sentence is not supported.
 	Reason string `json:"reason,omitempty"`
-	// Checks gives the result of each check that ran, from 0 to 1: "numbers",
-	// "entailment", "self_check" and "answer_probability".
+	// Checks gives the result of each check that ran, from 0 to 1, such as "numbers",
+	// "entailment", "self_check" and "note".
 	Checks map[string]float64 `json:"checks,omitempty"`
 	// Citations are the evidence for or against it, or else the nearest miss.
 	Citations []Citation `json:"citations"`
@@ -81,7 +86,7 @@ type Step struct {
 	// of them were shortlisted, but did not fit in the model's context.
 	Others  []Source `json:"others"`
 	Dropped int      `json:"dropped"`
-	// Note holds the facts that the generator took down, marked as *key* or -uncertain-.
+	// Note holds the sentences that the generator pointed at, marked as *key* or -uncertain-.
 	Note string `json:"note"`
 }
 
@@ -91,7 +96,7 @@ type Passage struct {
 	Text string `json:"text"`
 	// Score is the verbal reranker's, from 1 to 5, or nil if it did not run.
 	Score *float64 `json:"score"`
-	// Annotation says how a kept passage bears on the question.
+	// Annotation says how a kept passage bears on the question, if that was asked for.
 	Annotation string `json:"annotation"`
 	// Number is how the notes refer to it. It is 0 if the answer was not written from it.
 	Number int `json:"number"`
@@ -106,7 +111,7 @@ func known(x float64) *float64 {
 }
 
 // sourceOf returns bytes start to end of a passage's text.
-func sourceOf(ctx context.Context, view step.Corpus, p *step.Passage, start, end int) Source {
+func sourceOf(ctx context.Context, view env.Corpus, p *evidence.Passage, start, end int) Source {
 	// An error leaves the source without a place, and stale.
 	found, _ := view.Sources(ctx, p.Passage, p.Start+start, p.Start+end)
 	var all []Source
@@ -119,20 +124,20 @@ func sourceOf(ctx context.Context, view step.Corpus, p *step.Passage, start, end
 	return all[0]
 }
 
-func sentenceOf(ctx context.Context, view step.Corpus, s step.Sentence) Sentence {
-	out := Sentence{Text: s.Text, Verdict: Verdict(s.Verdict), Support: known(s.Support), Reason: s.Reason, Checks: s.Checks, Citations: []Citation{}}
-	for _, c := range s.Citations {
+func sentenceOf(ctx context.Context, view env.Corpus, d verify.Decision) Sentence {
+	out := Sentence{Text: d.Text, Verdict: Verdict(d.Verdict), Basis: string(d.Basis), Support: known(d.Support), Reason: d.Reason(), Checks: d.Checks, Citations: []Citation{}}
+	for _, c := range evidence.Cite(d.Rests) {
 		out.Citations = append(out.Citations, citationOf(ctx, view, c))
 	}
 	return out
 }
 
-func citationOf(ctx context.Context, view step.Corpus, c step.Citation) Citation {
-	return Citation{Source: sourceOf(ctx, view, c.Passage, c.Start, c.End), Quote: c.Passage.Text[c.Start:c.End]}
+func citationOf(ctx context.Context, view env.Corpus, c evidence.Citation) Citation {
+	return Citation{Source: sourceOf(ctx, view, c.Passage, c.Start, c.End), Quote: c.Text()}
 }
 
-func stepOf(ctx context.Context, view step.Corpus, round *step.Round) Step {
-	s := Step{Query: round.Query, Passages: []Passage{}, Others: []Source{}, Dropped: round.Dropped, Note: round.Note}
+func stepOf(ctx context.Context, view env.Corpus, round *evidence.Round) Step {
+	s := Step{Query: round.Query, Expansions: round.Expansions, Passages: []Passage{}, Others: []Source{}, Dropped: round.Dropped, Note: round.Note}
 	for _, p := range round.Passages {
 		out := Passage{Source: sourceOf(ctx, view, p, 0, len(p.Text)), Text: p.Text, Annotation: p.Annotation, Number: p.Number}
 		if p.Verbal > 0 {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/gloss/gloss/engine/internal/reward"
+	"github.com/gloss/gloss/engine/internal/papers"
 	"github.com/gloss/gloss/internal/text"
 	"github.com/gloss/gloss/models"
 )
@@ -38,16 +38,16 @@ func (e *Engine) Reward(ctx context.Context, req RewardRequest) (*Reward, error)
 		return nil, errPlain
 	}
 	if req.Trajectory != "" {
-		req.Note, req.Answer = reward.Parse(req.Trajectory)
+		req.Note, req.Answer = papers.ParseTrajectory(req.Trajectory)
 	}
 	return with(ctx, e, nil, func(ctx context.Context, c *call) (*Reward, error) {
-		r := &Reward{Base: reward.Base(req.Answer, req.Note, req.GoldenAnswers)}
+		r := &Reward{Base: papers.BaseReward(req.Answer, req.Note, req.GoldenAnswers)}
 		if strings.TrimSpace(req.Note) == "" {
 			return r, nil
 		}
 		var pairs []models.Pair
 		for _, gold := range req.GoldenAnswers {
-			pairs = append(pairs, models.Pair{A: req.Note, B: reward.Hypothesis(req.Question, gold)})
+			pairs = append(pairs, models.Pair{A: req.Note, B: papers.RewardHypothesis(req.Question, gold)})
 		}
 		results, err := c.Judge(ctx, text.English(req.Question) && text.English(req.Note), pairs)
 		for _, result := range results {

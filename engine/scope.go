@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/index"
 )
 
@@ -36,7 +36,7 @@ func (s Scope) realm() string { return fmt.Sprintf("%q%q", s.Within, s.In) }
 func (e *Engine) view(s Scope) *index.View { return e.index.View(index.Scope(s)) }
 
 // corpus returns what a question or a search reads.
-func (e *Engine) corpus(s Scope) (step.Corpus, error) {
+func (e *Engine) corpus(s Scope) (env.Corpus, error) {
 	if e.retriever == nil {
 		return e.view(s), nil
 	}

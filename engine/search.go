@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gloss/gloss/engine/internal/step"
-	"github.com/gloss/gloss/engine/internal/strategy"
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/engine/internal/gather"
+	"github.com/gloss/gloss/engine/internal/papers"
+	"github.com/gloss/gloss/engine/internal/plan"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/models"
 )
@@ -69,39 +72,41 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchResult, 
 		return nil, err
 	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*SearchResult, error) {
-		return search(ctx, c.run(ctx, corpus, req.Query), req, mode)
+		return search(ctx, c.env(ctx, corpus), req, mode)
 	})
 }
 
-func search(ctx context.Context, run *step.Run, req SearchRequest, mode index.Mode) (_ *SearchResult, err error) {
+func search(ctx context.Context, en env.Env, req SearchRequest, mode index.Mode) (_ *SearchResult, err error) {
 	const reranked = 20 // at the least
 	k := cmp.Or(req.K, 10)
-	var found []*step.Passage
+	var found []*evidence.Passage
 	switch {
 	case req.Verbal:
-		var round *step.Round
-		if round, err = strategy.Verbally(ctx, run, req.Query); err == nil {
+		var round *evidence.Round
+		if round, err = papers.SearchVerbally(ctx, en, req.Query); err == nil {
 			found = round.Passages
 		}
 		for _, p := range found {
 			p.Rank = p.Verbal
 		}
 	case req.Links:
-		run.Expand, run.Without = req.Expand, req.Without
-		found, err = run.Gather(ctx)
+		var ranking gather.Ranking
+		en.Without, en.Realm = req.Without, req.Scope.realm()
+		ranking, err = gather.Rank(ctx, en, plan.Node{Question: req.Query}, req.Expand, nil)
+		found = ranking.Passages
 	case req.Rerank:
-		if found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: max(k, reranked), Mode: mode}); err == nil {
-			err = run.Order(ctx, req.Query, found)
+		if found, err = gather.Retrieve(ctx, en, index.Query{Text: req.Query, K: max(k, reranked), Mode: mode}); err == nil {
+			err = gather.Order(ctx, en, req.Query, found)
 		}
 	default:
-		found, err = run.Retrieve(ctx, index.Query{Text: req.Query, K: k, Mode: mode})
+		found, err = gather.Retrieve(ctx, en, index.Query{Text: req.Query, K: k, Mode: mode})
 	}
 	if err != nil {
 		return nil, err
 	}
 	result := &SearchResult{Hits: []Hit{}}
 	for _, p := range found[:min(k, len(found))] {
-		result.Hits = append(result.Hits, Hit{sourceOf(ctx, run.View, p, 0, len(p.Text)), p.Rank, p.Text})
+		result.Hits = append(result.Hits, Hit{sourceOf(ctx, en.View, p, 0, len(p.Text)), p.Rank, p.Text})
 	}
 	return result, ctx.Err()
 }

@@ -9,8 +9,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/gloss/gloss/engine/internal/claim"
-	"github.com/gloss/gloss/engine/internal/step"
+	"github.com/gloss/gloss/engine/internal/draft"
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/gather"
+	"github.com/gloss/gloss/engine/internal/trace"
+	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/index"
 )
 
@@ -34,10 +37,11 @@ type VerifyResult struct {
 	Sentences []Sentence `json:"sentences"`
 	// Skipped names the parts of the draft that could not be read.
 	Skipped []Skip `json:"skipped"`
+	// Calibration says what the support of the last claim that was weighed rests on.
+	Calibration *Calibration `json:"calibration,omitempty"`
 }
 
-// Verify checks each sentence of a draft against the index. It runs no language
-// model.
+// Verify checks each sentence of a draft against the index, by the gate that answers pass.
 func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, error) {
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*VerifyResult, error) {
 		started := time.Now()
@@ -45,28 +49,33 @@ func (e *Engine) Verify(ctx context.Context, req VerifyRequest) (*VerifyResult, 
 		if err != nil {
 			return nil, err
 		}
-		run, result := c.run(ctx, e.view(req.Scope), ""), &VerifyResult{Skipped: skipped}
-		run.Emit, c.draft = func(step.Event) {}, true
-		if req.Budget > 0 {
-			run.Deadline = started.Add(req.Budget)
+		v := verifying{c.env(ctx, e.view(req.Scope)).Quiet(), &VerifyResult{Skipped: skipped}}
+		if v.Realm, c.draft = req.Scope.realm(), true; req.Budget > 0 {
+			v.Trace.Deadline = started.Add(req.Budget)
 		}
-		timed, cancel := run.Timed(ctx)
+		timed, cancel := v.Trace.Timed(ctx)
 		defer cancel()
 		for i, s := range sentences {
-			c.emit(Event{Stage: step.StageJudge, Done: int64(i), Total: int64(len(sentences))})
-			sentence, err := verifySentence(timed, run, s)
+			c.emit(Event{Stage: trace.Judge, Done: int64(i), Total: int64(len(sentences))})
+			sentence, err := v.sentence(timed, s)
 			if timed.Err() != nil && ctx.Err() == nil {
 				sentence = Sentence{Text: s.Text, Verdict: Unchecked, Reason: "the time ran out", Citations: []Citation{}}
 			} else if err != nil {
 				return nil, err
 			}
-			result.Sentences = append(result.Sentences, sentence)
+			v.Sentences = append(v.Sentences, sentence)
 		}
-		return result, ctx.Err()
+		return v.VerifyResult, ctx.Err()
 	})
 }
 
-func readDraft(ctx context.Context, req VerifyRequest) (sentences []claim.Sentence, _ []Skip, err error) {
+// verifying is a Verify under way.
+type verifying struct {
+	env.Env
+	*VerifyResult
+}
+
+func readDraft(ctx context.Context, req VerifyRequest) (sentences []draft.Sentence, _ []Skip, err error) {
 	sections, skipped, size := []index.Section{{Text: req.Text}}, []Skip{}, 0
 	if req.Path != "" {
 		var problems []index.Problem
@@ -81,7 +90,7 @@ func readDraft(ctx context.Context, req VerifyRequest) (sentences []claim.Senten
 		if size += len(s.Text); size > MaxDraft {
 			return nil, nil, invalid("the draft's text is over the limit of %d bytes: check it in parts", MaxDraft)
 		}
-		sentences = append(sentences, claim.Read(s.Heading, s.Text)...)
+		sentences = append(sentences, draft.Read(s.Heading, s.Text)...)
 	}
 	if len(sentences) == 0 {
 		return nil, nil, invalid("the draft has no sentence to check")
@@ -89,15 +98,15 @@ func readDraft(ctx context.Context, req VerifyRequest) (sentences []claim.Senten
 	return sentences, skipped, nil
 }
 
-// verifySentence gives a sentence the verdict of its weakest claim, and the citations of all.
-func verifySentence(ctx context.Context, run *step.Run, s claim.Sentence) (Sentence, error) {
+// sentence gives a sentence the verdict of its weakest claim, and the citations of all.
+func (v verifying) sentence(ctx context.Context, s draft.Sentence) (Sentence, error) {
 	out := Sentence{Text: s.Text, Citations: []Citation{}}
 	if utf8.RuneCountInString(s.Text) > MaxQuestion {
 		out.Verdict, out.Reason = Unchecked, "it is too long for the judge"
 		return out, nil
 	}
 	for _, readings := range s.Claims {
-		c, err := verifyClaim(ctx, run, readings)
+		c, err := v.claim(ctx, readings)
 		if err != nil {
 			return out, err
 		}
@@ -128,19 +137,22 @@ func (s Sentence) strength() float64 {
 	return rank + *s.Support/2
 }
 
-// verifyClaim returns the first reading that is supported, or else the first.
-func verifyClaim(ctx context.Context, run *step.Run, readings claim.Claim) (first Sentence, _ error) {
+// claim returns the first reading that is supported, or else the first.
+func (v verifying) claim(ctx context.Context, readings draft.Claim) (first Sentence, _ error) {
 	const candidates, judged = 8, 3
 	for i, reading := range readings {
-		passages, err := run.Retrieve(ctx, index.Query{Text: reading, K: candidates})
+		passages, err := gather.Retrieve(ctx, v.Env, index.Query{Text: reading, K: candidates})
 		if err == nil && len(passages) > judged {
-			err = run.Order(ctx, reading, passages)
+			err = gather.Order(ctx, v.Env, reading, passages)
 		}
 		if err != nil {
 			return first, err
 		}
-		judged, err := run.Verify(ctx, reading, passages[:min(judged, len(passages))])
-		if s := sentenceOf(ctx, run.View, judged); err != nil || s.Verdict == Supported {
+		d, err := verify.Decide(ctx, v.Env, verify.Claim{Basis: verify.Stated, Text: reading, Read: passages[:min(judged, len(passages))]})
+		if d.Fit != nil {
+			v.Calibration = new(calibrationOf(*d.Fit))
+		}
+		if s := sentenceOf(ctx, v.View, d); err != nil || s.Verdict == Supported {
 			return s, err
 		} else if i == 0 {
 			first = s

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gloss/gloss/kernels/onnx"
+	"github.com/gloss/gloss/kernels/vec"
 	"github.com/gloss/gloss/models/internal/encoder"
 )
 
@@ -34,6 +35,19 @@ func (e *TextEmbedder) Embed(ctx context.Context, texts []string, query bool) ([
 		prefixed[i] = prefix + text
 	}
 	return e.model.Embed(ctx, prefixed)
+}
+
+// Likeness returns the cosine of each pair's passage B with the query A, which all must share.
+func (e *TextEmbedder) Likeness(ctx context.Context, pairs []Pair) (cosines []float32, _ Usage, _ error) {
+	texts := []string{e.entry.QueryPrefix + pairs[0].A}
+	for _, p := range pairs {
+		texts = append(texts, e.entry.PassagePrefix+p.B)
+	}
+	vectors, usage, err := e.model.Embed(ctx, texts)
+	for i := 1; err == nil && i < len(vectors); i++ {
+		cosines = append(cosines, vec.Dot(vectors[0], vectors[i]))
+	}
+	return cosines, usage, err
 }
 
 // Count returns the tokens of a passage, and the most that Embed reads.

@@ -53,7 +53,7 @@ func (p *page) answer(a *engine.Answer) {
 		p.line("Verdict: %s", strings.ReplaceAll(string(a.Verdict), "_", " "))
 	}
 	for i, c := range a.Citations {
-		if a.Kind == "procedure" && c.Relation == "" {
+		if c.Relation == "" && a.Verdict == engine.Supported && a.Sentences[0].Basis == "verbatim" && strings.Contains(a.Text, c.Quote) {
 			c.Quote = "" // it is the answer
 		}
 		p.quote(fmt.Sprintf("[%d] ", i+1), c.Source, c.Quote)

@@ -28,7 +28,7 @@ func (a *app) askCommand() *cobra.Command {
 		Use:   "ask QUESTION",
 		Short: "Answer a question, with quotes and a verdict",
 		RunE: func(command *cobra.Command, words []string) error {
-			o.Question, o.OnEvent = strings.Join(words, " "), a.progress.event
+			o.Question, o.Annotate, o.OnEvent = strings.Join(words, " "), o.explain, a.progress.event
 			return a.ask(command.Context(), o)
 		},
 	}

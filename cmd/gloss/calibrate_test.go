@@ -16,9 +16,9 @@ func (u *user) runOf(n int) string {
 	var lines strings.Builder
 	for i := range n {
 		sure := float64(i % 2)
-		json.NewEncoder(&lines).Encode(bench.Result{ID: fmt.Sprint(i), F1: &sure, Answer: &engine.Answer{
+		json.NewEncoder(&lines).Encode(bench.Result{ID: fmt.Sprint(i), Right: []bool{sure > 0}, Answer: &engine.Answer{
 			Calibration: &engine.Calibration{Generator: "mine", Judge: "judge", English: true},
-			Sentences:   []engine.Sentence{{Checks: map[string]float64{"numbers": 1, "entailment": 0.9, "self_check": 0.3 + 0.6*sure}}},
+			Sentences:   []engine.Sentence{{Basis: "entailed", Checks: map[string]float64{"numbers": 1, "entailment": 0.9, "self_check": 0.3 + 0.6*sure}}},
 		}})
 	}
 	return u.folder(map[string]string{"results.jsonl": lines.String()})
@@ -35,7 +35,7 @@ func TestCalibrate(t *testing.T) {
 	var result engine.CalibrateResult
 	u.json(&result, "calibrate", u.runOf(20), u.runOf(20))
 	saved, _ := os.ReadFile(result.File)
-	if c := result.Calibrations[0]; c.Answers != 40 || c.Weights["self_check"] < 1 || !strings.Contains(string(saved), `"mine"`) {
+	if c := result.Calibrations[0]; c.Answers != 40 || c.Weights["self_check"] < 0.5 || !strings.Contains(string(saved), `"mine"`) {
 		t.Errorf("%+v, and saved %s", result, saved)
 	}
 	if out, _ := u.run(exitDone, "models", "list"); strings.Contains(out, "calibration") {

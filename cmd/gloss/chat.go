@@ -31,7 +31,7 @@ func (a *app) chatCommand() *cobra.Command {
 }
 
 func (a *app) chat(ctx context.Context, e *engine.Engine, req engine.AskRequest, explain bool) error {
-	req.Question, req.OnEvent = "any", a.progress.event
+	req.Question, req.Annotate, req.OnEvent = "any", explain, a.progress.event
 	if err := req.Validate(); err != nil {
 		return err
 	}

@@ -37,6 +37,8 @@ func (a *app) evalCommand() *cobra.Command {
 	f := command.Flags()
 	f.IntVarP(&req.N, "count", "n", 0, "how many questions (default all)")
 	f.IntVar(&req.Skip, "skip", 0, "leave out this many questions at the start")
+	f.StringSliceVar(&req.Types, "types", nil, "ask only the questions of these `types`")
+	f.StringVar(&req.Right, "right", "", "the `rule` for a right answer: f1, label, words or characters (default f1, or the public set's own)")
 	f.Func("shard", "answer only share `I/N` of the questions, for gloss report to merge", func(s string) (err error) {
 		req.Shard, err = bench.ParseShard(s)
 		return err
@@ -45,11 +47,12 @@ func (a *app) evalCommand() *cobra.Command {
 	f.DurationVar(&req.Timeout, "timeout", 30*time.Minute, "count a question as wrong after this long; 0 is no limit")
 	f.StringVarP(&req.Dir, "output", "o", "", "keep a line for each question in this `folder`, and resume from it")
 	f.StringSliceVar(&req.Without, "without", nil, "leave out these `stages`: shortlist, links, prune, expand, rerank, note, judge, rewrite")
+	f.StringVar(&a.options.Replies, "replies", "", "keep the models' replies in this `folder`, so that a later run pays only for the steps that changed")
 	f.BoolVar(&req.NoReuse, "no-reuse", false, "compute every prompt whole, to measure what the shared cache saves")
 	f.BoolVar(&req.Retrieval, "retrieval", false, "score only the ranking of passages: that of gloss, or of verbal-r3's reranker")
 	f.StringVar(&req.Mode, "mode", "", "with --retrieval, rank as search does: keyword, vector or hybrid")
 	f.BoolVar(&req.Rerank, "rerank", false, "with --retrieval, rank as search --rerank does")
-	f.BoolVar(&req.OwnContext, "own-context", false, "let each question see only the documents of its context_ids")
+	f.BoolVar(&req.OwnContext, "own-context", false, "let each question see only the records or files of its context_ids")
 	f.BoolVar(&pairs, "verify", false, "score verify on a file of premises, hypotheses and labels")
 	a.strategyFlags(command, &how, "gloss, naive, search-r1, verbal-r3, evinote, closed-book or oracle")
 	return command
@@ -86,10 +89,10 @@ func (a *app) eval(ctx context.Context, req bench.EvalRequest) error {
 }
 
 func (a *app) evalPairs(ctx context.Context, req bench.EvalRequest) error {
-	if req.Dir != "" || req.Retrieval || req.OwnContext {
-		return usage("--verify takes only -n and --skip")
+	if req.Retrieval || req.OwnContext {
+		return usage("--verify takes only -n, --skip, -o and --replies")
 	}
-	s, err := bench.EvalPairs(ctx, bench.PairsRequest{Pairs: req.Questions, Skip: req.Skip, N: req.N, Options: req.Options, OnEvent: a.progress.event})
+	s, err := bench.EvalPairs(ctx, bench.PairsRequest{Pairs: req.Questions, Skip: req.Skip, N: req.N, Dir: req.Dir, Options: req.Options, OnEvent: a.progress.event})
 	if err != nil {
 		return err
 	}
@@ -115,7 +118,7 @@ func (p *page) summary(s *bench.Summary) {
 		value *float64
 	}{
 		{"exact match", s.EM}, {"F1", s.F1}, {"F1, 95% margin", s.F1Margin}, {"supported", s.Supported},
-		{"right when supported", s.SupportedRight}, {"answerable, supported", s.AnswerableSupported},
+		{"answerable, supported", s.AnswerableSupported},
 		{"facts covered", s.FactsCovered}, {"false refusals", s.FalseRefusals},
 		{"recall@5", s.RecallAt5}, {"nDCG@10", s.NDCGAt10},
 		{"evidence quality", s.EvidenceQuality}, {"total reward", s.Reward}, {"seconds per answer", &s.Seconds},
@@ -123,6 +126,12 @@ func (p *page) summary(s *bench.Summary) {
 		if figure.value != nil {
 			rows = append(rows, fmt.Sprintf("%s\t%.3f", figure.name, *figure.value))
 		}
+	}
+	if i := s.SupportedRightInterval; i != nil {
+		rows = append(rows, fmt.Sprintf("right when supported\t%.3f (%.2f to %.2f)", *s.SupportedRight, i[0], i[1]))
+	}
+	if i := s.AnsweredInterval; i != nil {
+		rows = append(rows, fmt.Sprintf("answered rightly\t%.3f (%.2f to %.2f)", *s.Answered, i[0], i[1]))
 	}
 	if s.RerankerCalls > 0 {
 		rows = append(rows, fmt.Sprintf("reranker calls\t%.1f", s.RerankerCalls))

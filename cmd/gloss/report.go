@@ -14,11 +14,15 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	var output string
+	var pool bool
 	command := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Compare the folders that eval -o wrote with the first of them, and merge their shards",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, runs []string) error {
+			if pool {
+				return a.pool(runs, output)
+			}
 			c, err := bench.Compare(runs)
 			if err == nil && output != "" {
 				err = writeReport(c, output)
@@ -30,7 +34,19 @@ func (a *app) reportCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&output, "output", "o", "", "write an HTML page to this `file`; or to a .svg, only the plot of F1 against FLOPs")
+	command.Flags().BoolVar(&pool, "pool", false, "sum up the runs' questions as one set, in place of comparing them")
 	return command
+}
+
+func (a *app) pool(runs []string, output string) error {
+	if output != "" {
+		return usage("--pool prints a summary, so it takes no -o")
+	}
+	summary, err := bench.Pool(runs)
+	if err != nil {
+		return err
+	}
+	return a.print(summary, func(p *page) { p.summary(summary) })
 }
 
 func writeReport(c *bench.Comparison, path string) error {

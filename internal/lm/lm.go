@@ -63,7 +63,8 @@ type Reply struct {
 	Cut bool
 	// LogProbs has the log-probability of each token written, if the model tells.
 	LogProbs []float64
-	// Probs has one probability for each choice. They sum to 1.
+	// Probs has one probability for each choice. They sum to 1, or are all 0 if a
+	// server made none of the choices.
 	Probs []float64
 	// Estimated says that the model gave no probabilities, so Probs holds only
 	// which choice it wrote.

@@ -43,7 +43,9 @@ func (m *Model) Run(ctx context.Context, requests ...lm.Request) ([]lm.Reply, er
 			replies[i].Text, replies[i].Probs = "", m.Odds(r.Prompt[r.Fixed].Text)
 		} else if len(r.Choices) > 0 {
 			replies[i].Text, replies[i].Probs = "", make([]float64, len(r.Choices))
-			replies[i].Probs[slices.Index(r.Choices, text)] = 1
+			if at := slices.Index(r.Choices, text); at >= 0 {
+				replies[i].Probs[at] = 1
+			}
 		}
 	}
 	return replies, ctx.Err()

@@ -20,6 +20,8 @@ import (
 type Question struct {
 	ID   string
 	Text string
+	// Place counts the file's questions from 1.
+	Place int
 	// Answers are the right ones. With none, the question has no answer.
 	Answers []string
 	// Relevant gives the grade of each document that holds evidence, by its id.
@@ -30,6 +32,10 @@ type Question struct {
 	// has them if the file does.
 	Context    []string
 	Paragraphs []Paragraph
+	// Type is the set's own name for this sort of question.
+	Type string
+	// Evidence holds the spans of the document that were labelled as the answer.
+	Evidence []string
 	// Facts are what a longer answer needs, each in its wordings separated by |.
 	Facts []string
 }
@@ -69,6 +75,9 @@ func Read(path string) ([]Question, error) {
 	if err == nil && len(questions) == 0 {
 		return nil, fmt.Errorf("%s holds no questions", path)
 	}
+	for i := range questions {
+		questions[i].Place = i + 1
+	}
 	return questions, err
 }
 
@@ -85,6 +94,7 @@ func readLines(path, content string) (questions []Question, _ error) {
 			Supporting         []name `json:"supporting_ids"`
 			Context            []name `json:"context_ids"`
 			Facts              []string
+			Type, Evidence     json.RawMessage // other sets use these names for other things
 			Metadata           json.RawMessage
 		}
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
@@ -101,6 +111,8 @@ func readLines(path, content string) (questions []Question, _ error) {
 			return nil, fmt.Errorf("%s, line %d: the id %q is also on line %d", path, n, q.ID, first)
 		}
 		lineOf[q.ID] = n
+		json.Unmarshal(record.Type, &q.Type)
+		json.Unmarshal(record.Evidence, &q.Evidence)
 		for _, answer := range record.Answers {
 			q.Answers = append(q.Answers, string(answer))
 		}

@@ -31,14 +31,14 @@ func write(t *testing.T, path, content string) string {
 func TestRead(t *testing.T) {
 	dir := t.TempDir()
 	got, err := Read(write(t, dir+"/q.jsonl", "\ufeff"+`{"id": 7, "question": "When?", "golden_answers": [1974], "supporting_ids": ["p"]}`+"\r\n\r\n"+`{"question": "Who?"}`))
-	want := []Question{{ID: "7", Text: "When?", Answers: []string{"1974"}, Relevant: map[string]int{"p": 1}}, {ID: "3", Text: "Who?", Relevant: map[string]int{}}}
+	want := []Question{{ID: "7", Text: "When?", Place: 1, Answers: []string{"1974"}, Relevant: map[string]int{"p": 1}}, {ID: "3", Text: "Who?", Place: 2, Relevant: map[string]int{}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
 
 	write(t, dir+"/qrels/test.tsv", "query-id\tcorpus-id\tscore\n2\td\t1\n")
 	got, err = Read(write(t, dir+"/queries.jsonl", `{"_id": "1", "text": "a"}`+"\n"+`{"_id": "2", "text": "b"}`))
-	if want := []Question{{ID: "2", Text: "b", Relevant: map[string]int{"d": 1}}}; err != nil || !reflect.DeepEqual(got, want) {
+	if want := []Question{{ID: "2", Text: "b", Place: 1, Relevant: map[string]int{"d": 1}}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("BEIR: %+v, %v", got, err)
 	}
 
@@ -56,10 +56,10 @@ func TestReadOtherBenchmarksFiles(t *testing.T) {
 		{"id": "s", "question": "Who?", "answers": [{"text": "Ida"}, {"text": "Ida"}]},
 		{"id": "t", "question": "Why?", "answers": [], "is_impossible": true, "plausible_answers": [{"text": "x"}]}]}]}]}`
 	for content, want := range map[string]string{
-		"[" + hotpot + "]": "[{h Who? [Ida] map[T:1] true [T] [{T T One. Two.}] []}]",
-		squad:              "[{s Who? [Ida] map[A B:1] true [s] [{s A B Text.}] []} {t Why? [] map[A B:1] true [s] [{s A B Text.}] []}]",
-		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": {"title": ["T"], "sent_id": [0]}}}`: "[{dev_0 Who? [Ida] map[T:1] true [] [] []}]",
-		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": 3}}`:                                "[{dev_0 Who? [Ida] map[] false [] [] []}]",
+		"[" + hotpot + "]": "[{h Who? 1 [Ida] map[T:1] true [T] [{T T One. Two.}]  [] []}]",
+		squad:              "[{s Who? 1 [Ida] map[A B:1] true [s] [{s A B Text.}]  [] []} {t Why? 2 [] map[A B:1] true [s] [{s A B Text.}]  [] []}]",
+		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": {"title": ["T"], "sent_id": [0]}}}`: "[{dev_0 Who? 1 [Ida] map[T:1] true [] []  [] []}]",
+		`{"id": "dev_0", "question": "Who?", "golden_answers": ["Ida"], "metadata": {"supporting_facts": 3}}`:                                "[{dev_0 Who? 1 [Ida] map[] false [] []  [] []}]",
 
 		"[" + hotpot + ",\n" + hotpot + "]":     "line 2: the record",
 		"[" + hotpot + ",\n\n{\"_id\": \"x\"}]": "line 3: expected HotpotQA",

@@ -23,6 +23,15 @@ type Passage struct {
 	Label, Text string
 	Score       int
 	Annotation  string
+	// Sentences are what a reading shows of the Text, and First is the number of the first.
+	Sentences []Sentence
+	First     int
+}
+
+// Sentence is one that a note can point at. The first row of a table has its Header.
+type Sentence struct {
+	N            int
+	Header, Text string
 }
 
 // Turn is what a model wrote in one turn of a tag loop, and what it got back.
@@ -40,16 +49,15 @@ type Exchange struct{ Question, Answer string }
 type Data struct {
 	Question string
 	Language string // of the question, if it is known and is not English; Request sets it
-	Into     string // the language to translate into
-	Explain  bool   // whether the question wants several sentences
-	Passages []Passage
-	Kept     []Passage // those with an annotation
-	Passage  Passage   // the one being scored or annotated
+	// Explain and List say that the question wants a sentence, or several items.
+	Explain, List bool
+	Passages      []Passage
+	Passage       Passage // the one being scored or annotated
+	Source        string  // the evidence that a check reads
+	Lacking       string  // the words of the question that the Source does not have
 	// What the model wrote in earlier steps.
-	Notes, Values, Answer, Short string
-	// Opening is the start of the values or the answer, where the program chose it.
-	Opening string
-	Turns   []Turn
+	Notes, Answer, Short string
+	Turns                []Turn
 	// History is what came before a follow-up.
 	History []Exchange
 }

@@ -114,7 +114,7 @@ func check(path string, turns, replaced []turn) error {
 		if t.cue == "" {
 			continue
 		}
-		if _, err := render(path, turns, t.cue, Data{Passages: some, Kept: some, Turns: []Turn{{}, {Searched: true, Passages: some}}}); err != nil {
+		if _, err := render(path, turns, t.cue, Data{Passages: some, History: []Exchange{{}}, Turns: []Turn{{}, {Searched: true, Passages: some}}}); err != nil {
 			return err
 		}
 	}

@@ -19,16 +19,16 @@ func load(t *testing.T, name, source string) (*Set, error) {
 }
 
 func TestAUsersFileReplacesOnlyItsOwnPrompt(t *testing.T) {
-	s, err := load(t, "short.txt", "\ufeff@user\r\nQ: {{.Question}}\r\n@assistant short")
+	s, err := load(t, "check-answer.txt", "\ufeff@user\r\nQ: {{.Question}}\r\n@assistant check")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, question := range []string{"Who?", "是谁？"} {
 		data := Data{Question: question}
-		if got := request(t, s, "short", "short", data).Prompt; !reflect.DeepEqual(got, []lm.Part{{Role: lm.User, Text: "Q: " + question}, {Role: lm.Assistant}}) {
+		if got := request(t, s, "check-answer", "check", data).Prompt; !reflect.DeepEqual(got, []lm.Part{{Role: lm.User, Text: "Q: " + question}, {Role: lm.Assistant}}) {
 			t.Errorf("%q", got)
 		}
-		if !reflect.DeepEqual(request(t, s, "noted", "notes", data), request(t, nil, "noted", "notes", data)) {
+		if !reflect.DeepEqual(request(t, s, "noted", "note", data), request(t, nil, "noted", "note", data)) {
 			t.Error("another prompt changed")
 		}
 	}

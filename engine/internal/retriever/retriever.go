@@ -116,9 +116,6 @@ func (*Server) Widen(_ context.Context, p index.Passage, _, _ int) (index.Passag
 // PassagesOf finds nothing.
 func (*Server) PassagesOf(context.Context, int64) ([]index.Passage, error) { return nil, nil }
 
-// List finds nothing.
-func (*Server) List(context.Context) ([]index.Entry, error) { return nil, nil }
-
 // Sources returns the one place that is known.
 func (*Server) Sources(_ context.Context, p index.Passage, start, end int) ([]index.Source, error) {
 	return []index.Source{{Path: p.Path, DocID: p.DocID, Rev: p.Rev, Label: p.Label(), Start: start, End: end, Place: "passage"}}, nil

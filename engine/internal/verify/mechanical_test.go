@@ -1,8 +1,12 @@
 package verify
 
-import "testing"
+import (
+	"testing"
 
-func TestMismatch(t *testing.T) {
+	"github.com/gloss/gloss/engine/internal/envtest"
+)
+
+func TestMissing(t *testing.T) {
 	for _, c := range []struct{ source, claim, missing string }{
 		{"Tighten to 25 Nm.", "The torque is 25 Nm.", ""},
 		{"Signed on 04.06.2019.", "It was signed on 4 June 2019.", ""},
@@ -43,51 +47,47 @@ func TestMismatch(t *testing.T) {
 		{"Fixed in v2.10.3.", "It was fixed in 2.10.3.", ""},
 		{"Fixed in v2.10.3.", "It was fixed in v2.10.4.", "v2.10.4"},
 		{"See Rule 12(b)(6).", "See Rule 12(b)(1).", "12(b)(1)"},
+		{"共有一千五百棵。", "共有两千棵。", "两千"},
+		{"有三位老师。", "有五位老师。", "五"},
+		{"请小心。", "千万要十分小心。", ""},
+		{"It is a third full.", "It is half full.", "half"},
+		{"Two-thirds agreed.", "三分之二的人同意。", ""},
+		{"Others may not use it.", "A third party may not use it.", ""},
+		{"It opened in May.", "It opened in the first half of the year.", ""},
+		{"| Town | People (millions) |\n| Leeds | 0.8 |", "Leeds has 0.8 million people.", ""},
+		{"| Town | People (millions) |\n| Leeds | 0.8 |", "Leeds has 800,000 people.", ""},
+		{"| Town | People (millions) |\n| Leeds | 0.8 |", "Leeds has 0.8 billion people.", "0.8 billion"},
+		{"| Town | People |\n| Leeds | 0.8 |", "Leeds has 0.8 million people.", "0.8 million"},
+		{"| Item | Cost ($) |\n| Van | 20000 |", "The van cost $20,000.", ""},
+		{"| Item | Cost ($) |\n| Van | 20000 |", "The van cost €20,000.", "20,000"},
+		{"In thousands:\n\n| Item | 2019 |\n| Rent | 450 |", "Rent in 2019 was $450 thousand.", ""},
+		{"| 项目 | 金额（万元） |\n| 房租 | 38 |", "房租是38万元。", ""},
 	} {
-		if got := Mismatch(Claim{Text: c.claim}, []Source{{Text: c.source}}, []Quote{{0, 0, len(c.source)}}); got != c.missing {
+		if got := Missing(Claim{Text: c.claim, Rests: envtest.Passage(c.source).Sentences()}); got != c.missing {
 			t.Errorf("%q against %q: missing %q, want %q", c.claim, c.source, got, c.missing)
 		}
 	}
 }
 
 func TestWhatTheQuestionGaveMustStillBeInTheSources(t *testing.T) {
-	sources := []Source{{Text: "The P-40 dates from 1993. It takes 25 Nm."}}
-	quotes := []Quote{{0, 26, 41}}
-	for _, c := range []struct{ given, claim, missing string }{
+	rests := envtest.Passage("The P-40 dates from 1993. It takes 25 Nm.").Sentences()[1:]
+	for _, c := range []struct{ question, claim, missing string }{
 		{"What does the 1993 pump take?", "The 1993 pump takes 25 Nm.", ""},
 		{"What does it take?", "It takes 1993 Nm.", "1993 nm"},
 		{"Does it take 52 Nm?", "It takes 52 Nm.", "52 nm"},
 	} {
-		if got := Mismatch(Claim{Text: c.claim, Given: c.given}, sources, quotes); got != c.missing {
+		if got := Missing(Claim{Question: c.question, Text: c.claim, Rests: rests}); got != c.missing {
 			t.Errorf("%q: missing %q, want %q", c.claim, got, c.missing)
 		}
 	}
 }
 
-func FuzzATextHoldsItsOwnFacts(f *testing.F) {
-	f.Add("thirty (30) days, 38万, -5 °C, v2.10.3 and 1,000.5 kg")
-	f.Fuzz(func(t *testing.T, s string) {
-		facts := factsOf(s)
-		for _, own := range facts {
-			if !own.in(facts) {
-				t.Errorf("%q lacks its own %+v", s, own)
-			}
-		}
-	})
-}
-
-func TestInventedName(t *testing.T) {
-	sources := []Source{{Label: "Ansel Mills", Text: "Ruth founded it with Otto Dray."}}
+func TestANameThatIsHalfInventedIsMissing(t *testing.T) {
+	p := envtest.Passage("Ruth founded it with Otto Dray.")
+	p.Title = "Ansel Mills"
 	for answer, want := range map[string]string{"Ruth Ansel": "", "The Ansel Mills": "", "Clara Dray": "Clara Dray", "Vereinigte Staaten": ""} {
-		if got := InventedName(Claim{Text: answer}, sources); got != want {
+		if got := Missing(Claim{Answer: answer, Rests: p.Sentences()}); got != want {
 			t.Errorf("%s: got %q, want %q", answer, got, want)
 		}
-	}
-}
-
-func TestOnlyALifetimeIsSpeltOut(t *testing.T) {
-	const ruth, fair = "Ruth Ansel (May 3, 1888 – 9 June 1950) wove.", "The fair (3 May 1950 – 9 June 1950) paid."
-	if got := spellLives(ruth + fair); got != "Ruth Ansel (born May 3, 1888, died 9 June 1950) wove."+fair {
-		t.Error(got)
 	}
 }

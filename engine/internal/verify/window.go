@@ -2,129 +2,78 @@ package verify
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/internal/match"
 	"github.com/gloss/gloss/internal/text"
+	"github.com/gloss/gloss/models"
 )
 
-// terms is a set of words, cut short so that most inflections agree.
-type terms map[string]bool
+const longestWindow = 6 // sentences
 
-func termsOf(s string) terms {
-	set := terms{}
-	for _, word := range text.Words(s) {
-		if r := []rune(word); len(r) > 5 && !strings.ContainsAny(word, "0123456789") {
-			word = string(r[:5])
-		}
-		set[word] = true
+// bestWindow finds a Stated claim's evidence: of a few windows on the passages, the one that
+// holds its figures and that the judge finds it in, or else the one most like it.
+func bestWindow(ctx context.Context, e env.Env, c Claim) ([]evidence.Sentence, *models.Entailment, error) {
+	all, err := windows(ctx, e, c)
+	if err != nil || all == nil {
+		return nil, nil, err
 	}
-	return set
-}
-
-// Overlap returns the share of the words of s that are in other.
-func Overlap(s, other string) float64 {
-	own, theirs, n := termsOf(s), termsOf(other), 0
-	for t := range own {
-		if theirs[t] {
-			n++
-		}
+	var pairs []models.Pair
+	for _, w := range all {
+		pairs = append(pairs, models.Pair{A: evidence.Join(w), B: c.Text})
 	}
-	return float64(n) / float64(max(len(own), 1))
-}
-
-type sentence struct {
-	Quote
-	terms terms // its own and its label's
-}
-
-// corpus is the sources, cut into sentences.
-type corpus struct {
-	sentences []sentence
-	frequency map[string]int
-}
-
-func newCorpus(sources []Source) corpus {
-	c := corpus{frequency: map[string]int{}}
-	for i, source := range sources {
-		for _, span := range text.Sentences(source.Text) {
-			s := sentence{Quote{i, span.Start, span.End}, termsOf(source.Label + " " + source.Text[span.Start:span.End])}
-			c.sentences = append(c.sentences, s)
-			for t := range s.terms {
-				c.frequency[t]++
-			}
+	c.Rests = slices.Concat(all...)
+	results, err := e.Models.Judge(ctx, english(c), pairs)
+	if err != nil {
+		return nil, nil, err
+	}
+	best := -1
+	for i, w := range all {
+		// A later window is longer or less like the claim, so it must do clearly better.
+		const margin = 0.05
+		if c.Rests = w; Missing(c) == "" && (best < 0 || results[i].Entail > min(results[best].Entail+margin, 2*results[best].Entail)) {
+			best = i
 		}
 	}
-	return c
-}
-
-// Sentences returns each sentence of the sources, under its label.
-func Sentences(sources []Source) (all []string) {
-	for _, s := range newCorpus(sources).sentences {
-		all = append(all, Join(sources, []Quote{s.Quote}))
+	if best < 0 || results[0].Contradict > 0.9 && results[best].Entail < 0.3 {
+		best = 0
 	}
-	return all
+	return all[best], &results[best], nil
 }
 
-// gain is the weight of the wanted terms that a sentence holds. Rare ones weigh
-// the most.
-func (c corpus) gain(i int, wanted terms) (sum int) {
-	for t := range wanted {
-		if c.sentences[i].terms[t] {
-			sum += int(1000 * math.Log(1+float64(len(c.sentences))/float64(c.frequency[t])))
+// windows returns the few sets of sentences that are worth the judge's time, the likeliest
+// first: the sentence most like the claim; that with the sentences that supply the claim's other
+// words; that with the one before it, where a pronoun's name would be; and the runner-up.
+func windows(ctx context.Context, e env.Env, c Claim) (all [][]evidence.Sentence, err error) {
+	source, wanted := newSource(evidence.SentencesOf(c.Read)), match.TermsOf(c.Text)
+	order, language := source.ranked(wanted), text.Language(c.Text)
+	foreign := slices.ContainsFunc(c.Read, func(p *evidence.Passage) bool { return text.Language(p.Text) != language })
+	if foreign {
+		if order, err = source.byLikeness(ctx, e, c.Text); err != nil {
+			return nil, err
 		}
-	}
-	return sum
-}
-
-// ranked returns the sentences that hold any wanted term, the best first.
-func (c corpus) ranked(wanted terms) (order []int) {
-	gains := make([]int, len(c.sentences))
-	for i := range c.sentences {
-		if gains[i] = c.gain(i, wanted); gains[i] > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
-	return order
-}
-
-// premises returns the few sets of quotes that are worth the judge's time, the
-// likeliest first: the sentence most like the claim; that with the sentences
-// that supply the claim's other words; that with the one before it, where a
-// pronoun's name would be; and the runner-up.
-func (c corpus) premises(claim Claim) (all [][]Quote) {
-	wanted := termsOf(claim.Text)
-	order := c.ranked(wanted)
-	if claim.Likeness != nil {
-		order, wanted = nil, nil
-		for i := range claim.Likeness {
-			order = append(order, i)
-		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(claim.Likeness[b], claim.Likeness[a]) })
 	}
 	if len(order) == 0 {
-		return nil
+		return nil, nil
 	}
-	add := func(sentences ...int) {
-		quotes := c.quotes(sentences)
-		if !slices.ContainsFunc(all, func(q []Quote) bool { return slices.Equal(q, quotes) }) {
-			all = append(all, quotes)
+	add := func(places ...int) {
+		var w []evidence.Sentence
+		for _, i := range slices.Sorted(slices.Values(places)) {
+			w = append(w, source.sentences[i])
+		}
+		if !slices.ContainsFunc(all, func(o []evidence.Sentence) bool { return slices.Equal(o, w) }) {
+			all = append(all, w)
 		}
 	}
 	best := order[0]
-	add(best)
 	cover := []int{best}
-	longest := 3
-	if claim.Draft {
-		longest = 6
-	}
-	for len(cover) < longest {
-		for t := range c.sentences[cover[len(cover)-1]].terms {
-			delete(wanted, t)
-		}
-		rest := c.ranked(wanted)
+	for add(best); len(cover) < longestWindow && !foreign; {
+		wanted = wanted.Less(source.terms[cover[len(cover)-1]])
+		rest := source.ranked(wanted)
 		if len(rest) == 0 {
 			break
 		}
@@ -132,40 +81,62 @@ func (c corpus) premises(claim Claim) (all [][]Quote) {
 			add(cover...)
 		}
 	}
-	add(cover...)
-	if best > 0 && c.sentences[best-1].Source == c.sentences[best].Source {
+	if add(cover...); best > 0 && source.sentences[best-1].Passage == source.sentences[best].Passage {
 		add(best-1, best)
 	}
 	if len(order) > 1 {
-		if add(order[1]); claim.Likeness != nil {
+		if add(order[1]); foreign {
 			add(best, order[1])
 		}
 	}
-	return all
+	return all, nil
 }
 
-// quotes returns sentences in reading order, with neighbours joined.
-func (c corpus) quotes(sentences []int) (quotes []Quote) {
-	sorted := slices.Sorted(slices.Values(sentences))
-	for k, i := range sorted {
-		q := c.sentences[i].Quote
-		if k > 0 && sorted[k-1] == i-1 && quotes[len(quotes)-1].Source == q.Source {
-			quotes[len(quotes)-1].End = q.End
-		} else {
-			quotes = append(quotes, q)
-		}
-	}
-	return quotes
+// A source is sentences, with the terms of each and its label.
+type source struct {
+	sentences []evidence.Sentence
+	terms     []match.Terms
+	frequency map[string]int
 }
 
-// Join returns the text of quotes, each source's under its label.
-func Join(sources []Source, quotes []Quote) string {
-	var parts []string
-	for i, q := range quotes {
-		if source := sources[q.Source]; source.Label != "" && (i == 0 || quotes[i-1].Source != q.Source) {
-			parts = append(parts, source.Label+":")
+func newSource(sentences []evidence.Sentence) source {
+	s := source{sentences: sentences, frequency: map[string]int{}}
+	for i := range sentences {
+		s.terms = append(s.terms, match.TermsOf(evidence.Join(sentences[i:i+1])))
+		for t := range s.terms[i] {
+			s.frequency[t]++
 		}
-		parts = append(parts, strings.Fields(sources[q.Source].Text[q.Start:q.End])...)
 	}
-	return strings.Join(parts, " ")
+	return s
+}
+
+// ranked returns the sentences that hold any wanted term, the best first. Rare terms weigh the most.
+func (s source) ranked(wanted match.Terms) (order []int) {
+	gains := make([]int, len(s.sentences))
+	for i, terms := range s.terms {
+		for t := range wanted {
+			if terms[t] {
+				gains[i] += int(1000 * math.Log(1+float64(len(s.sentences))/float64(s.frequency[t])))
+			}
+		}
+		if gains[i] > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
+	return order
+}
+
+// byLikeness is ranked for a claim in another language, which shares no words with its source.
+func (s source) byLikeness(ctx context.Context, e env.Env, claim string) (order []int, _ error) {
+	var pairs []models.Pair
+	for i := range s.sentences {
+		order, pairs = append(order, i), append(pairs, models.Pair{A: claim, B: evidence.Join(s.sentences[i : i+1])})
+	}
+	scores, err := e.Models.Score(ctx, false, pairs)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	return order, nil
 }

@@ -28,6 +28,8 @@ type chatRequest struct {
 	Continue     bool            `json:"continue_final_message,omitempty"`
 	NewTurn      *bool           `json:"add_generation_prompt,omitempty"`
 	TemplateArgs map[string]bool `json:"chat_template_kwargs"`
+	// Ollama needs this not to think aloud.
+	Reasoning string `json:"reasoning_effort,omitempty"`
 }
 
 // position is a written token, and the likeliest ones for its place.
@@ -59,7 +61,7 @@ var client = &http.Client{
 }
 
 // post returns a response with at least one choice. A server that rejects a
-// request for log-probabilities is asked again without.
+// request for log-probabilities, or for no reasoning, is asked again without.
 func (m *Model) post(ctx context.Context, request chatRequest) (*chatResponse, error) {
 	body, _ := json.Marshal(request)
 	r, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, bytes.NewReader(body))
@@ -81,6 +83,9 @@ func (m *Model) post(ctx context.Context, request chatRequest) (*chatResponse, e
 		return nil, fmt.Errorf("the server %s did not answer; check that it is running: %w", m.Server, err)
 	case response.StatusCode != http.StatusOK && request.LogProbs && bytes.Contains(body, []byte("logprobs")):
 		request.LogProbs, request.TopLogProbs = false, 0
+		return m.post(ctx, request)
+	case response.StatusCode != http.StatusOK && request.Reasoning != "" && bytes.Contains(body, []byte("reasoning")):
+		request.Reasoning = ""
 		return m.post(ctx, request)
 	case response.StatusCode == http.StatusUnauthorized:
 		return nil, fmt.Errorf("the server %s wants a key: set GLOSS_API_KEY", m.Server)

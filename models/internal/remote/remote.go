@@ -23,6 +23,7 @@ const (
 	// past which that server cuts a prompt without a word.
 	contextSize = 4096
 	inFlight    = 16
+	leastShare  = 0.05 // of the probability, that the choices must have between them
 )
 
 // Model is safe for concurrent use.
@@ -75,7 +76,7 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 	if room, _ := m.Room(r.Prompt); room < r.Max {
 		return lm.Reply{}, lm.ErrTooLong
 	}
-	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, Temperature: r.Temperature, Seed: r.Seed, LogProbs: true, TemplateArgs: map[string]bool{"enable_thinking": false}}
+	request := chatRequest{Model: m.Name, MaxTokens: r.Max, Stop: r.Stop, Temperature: r.Temperature, Seed: r.Seed, LogProbs: true, Reasoning: "none", TemplateArgs: map[string]bool{"enable_thinking": false}}
 	for _, part := range r.Prompt {
 		request.Messages = append(request.Messages, message{string(part.Role), neutralise(part.Text, r.Tagged)})
 	}
@@ -112,13 +113,13 @@ func (m *Model) run(ctx context.Context, r lm.Request) (lm.Reply, error) {
 
 // odds returns the probabilities of choices of one token each. Without
 // log-probabilities the choice that was written gets all, and if none was
-// written they are even.
+// written they are all 0.
 func odds(choices []string, written string, positions []position) (probs []float64, estimated bool) {
 	probs = make([]float64, len(choices))
 	total := 0.0
 	add := func(token string, p float64) {
 		for i, choice := range choices {
-			if strings.EqualFold(strings.Trim(token, " \n*.,:"), choice) {
+			if strings.EqualFold(strings.Trim(token, " \n*.,:"), strings.TrimSpace(choice)) {
 				probs[i], total = probs[i]+p, total+p
 			}
 		}
@@ -131,14 +132,15 @@ func odds(choices []string, written string, positions []position) (probs []float
 			break
 		}
 	}
-	if total == 0 {
+	// What is left in the tail, while the model writes something else, is no verdict.
+	if total < leastShare {
+		clear(probs)
+		total = 0
 		first, _, _ := strings.Cut(strings.TrimSpace(written), " ")
 		add(first, 1)
 	}
 	for i := range probs {
-		if probs[i] /= total; total == 0 {
-			probs[i] = 1 / float64(len(probs))
-		}
+		probs[i] /= max(total, leastShare)
 	}
 	return probs, len(positions) == 0 || len(positions[0].Top) == 0
 }

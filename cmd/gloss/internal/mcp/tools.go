@@ -24,16 +24,20 @@ type quote struct {
 	End   int    `json:"end"`
 	Text  string `json:"text"`
 	Stale bool   `json:"stale,omitempty" jsonschema:"the file has changed since it was indexed"`
+	// Relation is a citation's.
+	Relation string `json:"relation,omitempty" jsonschema:"set if the quote is no evidence for the answer"`
 }
 
 func quoteOf(s engine.Source, text string) quote {
-	return quote{s.Path, s.ID, s.Place, s.Start, s.End, text, s.Stale}
+	return quote{s.Path, s.ID, s.Place, s.Start, s.End, text, s.Stale, ""}
 }
 
 func quotesOf(citations []engine.Citation) []quote {
 	quotes := []quote{}
 	for _, c := range citations {
-		quotes = append(quotes, quoteOf(c.Source, c.Quote))
+		q := quoteOf(c.Source, c.Quote)
+		q.Relation = c.Relation
+		quotes = append(quotes, q)
 	}
 	return quotes
 }
@@ -86,7 +90,7 @@ func (s *Server) ask(ctx context.Context, in askInput, onEvent func(engine.Event
 		return askOutput{}, err
 	}
 	out := askOutput{a.Text, a.Verdict, a.Support, a.OutOfTime, quotesOf(a.Citations), nil}
-	if len(a.Citations) == 0 && len(a.Steps) > 0 {
+	if a.Verdict == engine.NotFound && len(a.Steps) > 0 {
 		for _, p := range a.Steps[0].Passages {
 			out.Nearest = append(out.Nearest, quoteOf(p.Source, p.Text))
 		}

@@ -18,6 +18,8 @@ type askRequest struct {
 	Seed     uint32        `json:"seed"`
 	// BudgetSeconds counts from the end of any wait in the queue.
 	BudgetSeconds float64 `json:"budget_seconds"`
+	// Annotate has each kept passage annotated, after the answer.
+	Annotate bool `json:"annotate"`
 	// NoCache works the answer out again.
 	NoCache bool `json:"no_cache"`
 }
@@ -32,7 +34,7 @@ func (c *call) ask(in askRequest) (*askResult, error) {
 	c.asked(in.Question)
 	req := engine.AskRequest{
 		Question: in.Question, History: in.History, Scope: c.scope(in.Scope), Effort: in.Effort, Strategy: in.Strategy,
-		Expand: in.Expand, Scaling: in.Scaling, Seed: in.Seed, Budget: time.Duration(in.BudgetSeconds * float64(time.Second)),
+		Expand: in.Expand, Scaling: in.Scaling, Seed: in.Seed, Annotate: in.Annotate, Budget: time.Duration(in.BudgetSeconds * float64(time.Second)),
 	}
 	if err := req.Validate(); err != nil {
 		return nil, err

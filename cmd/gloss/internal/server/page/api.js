@@ -56,6 +56,7 @@ export async function follow(route, body, signal, onProgress) {
 const doing = {
   queued: "Waiting for other questions",
   followup: "Rewording the follow-up",
+  plan: "Planning",
   retrieve: "Searching",
   shortlist: "Choosing passages",
   expand: "Writing further searches",

@@ -1,5 +1,5 @@
 import { answerView, correction } from "./answer.js";
-import { describe, follow } from "./api.js";
+import { call, describe, follow } from "./api.js";
 import { $, failure, field, fill, h, onSubmit, stoppable } from "./dom.js";
 import { round } from "./evidence.js";
 import { me, scope } from "./holdings.js";
@@ -45,6 +45,18 @@ async function ask(asked, signal) {
     fill(outcome, answerView(answer, answer.verdict !== "not_found"));
     fill(summary, `Passages and notes · ${answer.cached ? "answered before" : `${answer.cost.seconds.toFixed(1)} s`}`);
     steps.open = false;
+    // Annotations take as long as an answer, so they are written when someone first looks.
+    summary.onclick = async () => {
+      summary.onclick = null;
+      const waiting = h("p", "faint", "Annotating…");
+      rounds.before(waiting);
+      try {
+        show((await call("ask", { ...body, annotate: true })).steps);
+        waiting.remove();
+      } catch (error) {
+        fill(waiting, failure(error));
+      }
+    };
     if (me.write) turn.append(correction(answer));
     if (turn.isConnected) history.push({ question: answer.rewrite ?? asked, answer: answer.text });
     turn.scrollIntoView();

@@ -1,0 +1,24 @@
+package compute
+
+import (
+	"slices"
+
+	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/internal/match"
+)
+
+// OpenTable returns the header of a table that some evidence is in, if the question singles out
+// no one row of it among those found, and otherwise "". A total would then be the model's own
+// tally of the few rows that it read, even if some cell happens to hold the same.
+func OpenTable(question string, rests []evidence.Sentence, found []*evidence.Passage) (header string) {
+	asked := match.Subject(question)
+	likeness := func(s evidence.Sentence) int { return asked.Shared(match.TermsOf(s.Header + s.Text())) }
+	for _, own := range rests {
+		if own.Header != "" && slices.ContainsFunc(evidence.SentencesOf(append(slices.Clip(found), own.Passage)), func(s evidence.Sentence) bool {
+			return s.Header == own.Header && !s.Overlaps(own.Citation) && likeness(s) >= likeness(own)
+		}) {
+			return own.Header
+		}
+	}
+	return ""
+}

@@ -1,0 +1,163 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/internal/text"
+)
+
+// Citation is a range of bytes in a passage's text.
+type Citation struct {
+	Passage    *Passage
+	Start, End int
+}
+
+// Whole cites all of a passage.
+func (p *Passage) Whole() Citation { return Citation{p, 0, len(p.Text)} }
+
+// Text returns the words that are cited.
+func (c Citation) Text() string { return c.Passage.Text[c.Start:c.End] }
+
+// Overlaps reports whether two citations share any of a document's bytes.
+func (c Citation) Overlaps(o Citation) bool {
+	shift := o.Passage.Start - c.Passage.Start
+	return c.Passage.Doc == o.Passage.Doc && c.Start < o.End+shift && o.Start+shift < c.End
+}
+
+// Sentence is a sentence of a passage, or a row of a table.
+type Sentence struct {
+	Citation
+	// Header is the first row of a row's table.
+	Header string
+}
+
+// Sentences returns those of a passage. A table's header is no sentence, unless it has no rows.
+func (p *Passage) Sentences() (sentences []Sentence) {
+	spans, header := text.Sentences(p.Text), ""
+	isRow := func(i int) bool { return i < len(spans) && p.Text[spans[i].Start] == '|' }
+	for i, span := range spans {
+		s := Sentence{Citation: Citation{p, span.Start, span.End}}
+		if !isRow(i) || i > 0 && strings.Contains(p.Text[spans[i-1].End:span.Start], "\n\n") {
+			header = ""
+		}
+		if isRow(i) && header == "" && isRow(i+1) {
+			header = s.Text()
+		} else if s.Header = header; s.Text() != header {
+			sentences = append(sentences, s)
+		}
+	}
+	return sentences
+}
+
+// Shown returns the sentences of a passage that a language model reads.
+func (p *Passage) Shown() []Sentence {
+	return slices.DeleteFunc(p.Sentences(), func(s Sentence) bool { return slices.Contains(p.Pruned, s.Start) })
+}
+
+// Alone returns a copy of a sentence's passage, in which all the others are pruned.
+func (s Sentence) Alone() *Passage {
+	p := *s.Passage
+	p.Pruned = nil
+	for _, other := range p.Sentences() {
+		if other.Start != s.Start {
+			p.Pruned = append(p.Pruned, other.Start)
+		}
+	}
+	return &p
+}
+
+// SentencesOf returns all the sentences of some passages.
+func SentencesOf(passages []*Passage) (sentences []Sentence) {
+	for _, p := range passages {
+		sentences = append(sentences, p.Sentences()...)
+	}
+	return sentences
+}
+
+// A Cell is one of a row's, under its column's name.
+type Cell struct{ Column, Text string }
+
+// Cells returns those of a row that are not empty, or nil for a sentence.
+func (s Sentence) Cells() (cells []Cell) {
+	if s.Header == "" {
+		return nil
+	}
+	split := func(row string) []string {
+		return strings.Split(strings.ReplaceAll(strings.TrimPrefix(row, "|"), `\|`, "/"), "|")
+	}
+	columns := split(s.Header)
+	for i, cell := range split(s.Text()) {
+		if c := (Cell{Text: strings.TrimSpace(cell)}); c.Text != "" {
+			if i < len(columns) {
+				c.Column = strings.TrimSpace(columns[i])
+			}
+			cells = append(cells, c)
+		}
+	}
+	return cells
+}
+
+// Spelt returns a sentence on one line, and a row with its column's name before each cell.
+func (s Sentence) Spelt() string {
+	if s.Header == "" {
+		return strings.Join(strings.Fields(s.Text()), " ")
+	}
+	var parts []string
+	for _, c := range s.Cells() {
+		parts = append(parts, strings.TrimPrefix(c.Column+": "+c.Text, ": "))
+	}
+	return strings.Join(parts, "; ") + "."
+}
+
+// Join returns sentences as a check reads them, each passage's under its label.
+func Join(sentences []Sentence) string {
+	var parts []string
+	for i, s := range sentences {
+		if label := s.Passage.Label(); label != "" && (i == 0 || sentences[i-1].Passage.Label() != label) {
+			parts = append(parts, label+":")
+		}
+		parts = append(parts, s.Spelt())
+	}
+	return strings.Join(parts, " ")
+}
+
+// Passages returns the passages of some sentences, each once.
+func Passages(sentences []Sentence) (passages []*Passage) {
+	for _, s := range sentences {
+		if !slices.Contains(passages, s.Passage) {
+			passages = append(passages, s.Passage)
+		}
+	}
+	return passages
+}
+
+// Cite returns a citation for each run of sentences that follow one another.
+func Cite(sentences []Sentence) (citations []Citation) {
+	for _, s := range sentences {
+		if n := len(citations) - 1; n >= 0 && citations[n].Passage == s.Passage && citations[n].End <= s.Start && strings.TrimSpace(s.Passage.Text[citations[n].End:s.Start]) == "" {
+			citations[n].End = s.End
+		} else {
+			citations = append(citations, s.Citation)
+		}
+	}
+	return citations
+}
+
+// An Aside is a quote that a person should see beside an answer, though it is no evidence for it.
+type Aside struct {
+	Relation string
+	Citation
+	// Answer is the other answer that a quote which Disagrees gives.
+	Answer string
+}
+
+// The relations.
+const (
+	Disagrees = "disagrees"
+	Referred  = "referred" // a clause that the evidence refers to
+	Amendment = "amendment"
+	Amended   = "amended"
+	Candidate = "candidate" // the first line of a document that the question may mean
+	Matches   = "matches"   // a passage that holds some keywords
+)

@@ -1,0 +1,69 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gloss/gloss/engine/internal/env"
+	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/engine/internal/prompt"
+	"github.com/gloss/gloss/internal/match"
+	"github.com/gloss/gloss/internal/text"
+)
+
+// blindCheck returns the generator's probability that a claim holds, or NaN if it gave neither
+// a yes nor a no. The prompt is fresh, and has only the evidence, the question and the answer:
+// a model that sees its own note agrees with it.
+func blindCheck(ctx context.Context, e env.Env, c Claim) (float64, error) {
+	if c.Key != nil {
+		c.Rests = c.Key
+	}
+	data := prompt.Data{Source: evidence.Join(c.Rests), Question: c.Question, Short: c.Answer, Answer: c.Text}
+	conversation := "check-quote"
+	if c.Written() {
+		conversation = "check-answer"
+	} else if c.Basis == Stated {
+		conversation, data.Question = "check-statement", c.Text
+	}
+	data.Lacking = lacking(data.Question, data.Source)
+	reply, err := e.Reply(ctx, env.Call{Prompt: conversation, Cue: "check", Data: data}.Among("Yes", "No"))
+	if err != nil || reply.Probs[0]+reply.Probs[1] == 0 {
+		return math.NaN(), err
+	}
+	if c.Denies() {
+		return reply.Probs[1], nil
+	}
+	return reply.Probs[0], nil
+}
+
+// lacking lists the first words of a question that its source does not have, or "-". A small
+// model overlooks that "cleans" is not "built" until it is shown where they differ. A Chinese
+// character counts only beside its neighbour. Across languages there is no list.
+func lacking(question, source string) string {
+	const most = 10
+	if text.Chinese(question) != text.Chinese(source) || text.English(question) != text.English(source) {
+		return ""
+	}
+	asked, terms, all := text.Words(question), match.TermsOf(source), " "+strings.Join(text.Words(source), " ")+" "
+	paired := func(i int) bool {
+		return i > 0 && i < len(asked) && strings.Contains(all, " "+asked[i-1]+" "+asked[i]+" ")
+	}
+	var words []string
+	runsOn := false
+	for i, word := range asked {
+		chinese := text.Chinese(word)
+		had := match.FunctionWord(word) || chinese && (paired(i) || paired(i+1)) || !chinese && match.TermsOf(word).Shared(terms) > 0
+		switch {
+		case had:
+		case chinese && runsOn:
+			words[len(words)-1] += word
+		case chinese || !slices.Contains(words, word):
+			words = append(words, word)
+		}
+		runsOn = chinese && !had
+	}
+	return cmp.Or(strings.Join(words[:min(len(words), most)], ", "), "-")
+}
