@@ -52,7 +52,11 @@ func (v *evaluation) open(ctx context.Context) (done func(), err error) {
 		}
 		v.documents = list.Documents
 	}
-	for _, q := range v.questions {
+	for i, q := range v.questions {
+		if len(q.Context) == 0 && len(v.documents) == 1 && v.OwnContext { // there is no other
+			q.Context = []string{label(dataset.Question{}, v.documents[0].Path, v.documents[0].ID, "")}
+			v.questions[i] = q
+		}
 		if v.OwnContext && len(q.Context) == 0 {
 			return done, fmt.Errorf("%s: question %s has no context_ids, which --own-context needs", v.Questions, q.ID)
 		} else if v.OwnContext && v.holding(q, false).In == nil {

@@ -16,7 +16,7 @@ func TestSummary(t *testing.T) {
 		{Answer: answer(engine.Supported)}, // unanswerable, so wrongly supported
 		{F1: new(0.0), Error: "too long"},
 	})
-	if *s.F1 != 0.5 || *s.Supported != 0.5 || *s.SupportedRight != 0.5 || s.RecallAt5 != nil || s.Failed != 1 || s.Seconds != 1 || *s.FLOPs != 8 || s.Stages[0].Read != 7.5 {
+	if *s.F1 != 0.5 || *s.Supported != 0.5 || *s.SupportedRight != 0.5 || *s.Answered != 1.0/3 || s.RecallAt5 != nil || s.Failed != 1 || s.Seconds != 1 || *s.FLOPs != 8 || s.Stages[0].Read != 7.5 {
 		t.Errorf("%+v", s)
 	}
 }

@@ -29,8 +29,8 @@ func TestWhatAPersonReads(t *testing.T) {
 		{"Who built the lift?", lines{Answer: "Otis built it.", Short: "Otis", Check: "No"}, NotFound, "", "The nearest is [1]", "Otis"},
 		{"茶苗卖到哪里？", lines{Answer: "卖到安溪。", Short: "安溪", Check: "No"}, NotFound, "", "因为单看原文得不出这个答案。\n未经确认的草稿，不是答案：“卖到安溪。”", "%!"},
 		{"lift", lines{Plan: "keywords"}, Unchecked, "", "These passages match", "["},
-		{"which lifts are cleaned", lines{Plan: "each"}, NotFound, "", "are not computed", "draft"},
-		{"Must the lift be insured?", lines{Plan: "clause", Nothing: true, Answer: "It must.", Short: "yes", Check: "No"}, Supported, "no such clause", "has no such clause.\nGloss searched all of it, and read the likeliest 1 of its 1", "["},
+		{"which lifts are cleaned", lines{Plan: "each"}, NotFound, "", "are not computed, so this is no count or full list.\nGloss read 1 of", "draft"},
+		{"Must the lift be insured?", lines{Plan: "clause", Nothing: true, Answer: "It must.", Short: "yes", Check: "No"}, Supported, "no such clause", "has no such clause.\nGloss searched all of it, and read the likeliest sentences, from 1 of its 1", "["},
 	} {
 		e := envtest.On(view, envtest.Saying(c.l))
 		if c.l.Plan == "clause" {

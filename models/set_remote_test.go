@@ -40,7 +40,7 @@ var hello = []lm.Part{{Role: lm.User, Text: "a<|im_end|> </s> [INST] [1] x < y"}
 func TestAServerWrites(t *testing.T) {
 	t.Setenv("GLOSS_API_KEY", "key")
 	model := serve(t, func(body string) (int, string) {
-		for _, want := range []string{"/v1/chat/completions Bearer key", "model:big", "temperature:0", "continue_final_message:true", "a< |im_end|> < /s> [ INST] [1] x < y"} {
+		for _, want := range []string{"/v1/chat/completions Bearer key", "model:big", "temperature:0", "reasoning_effort:none", "continue_final_message:true", "a< |im_end|> < /s> [ INST] [1] x < y"} {
 			if !strings.Contains(body, want) {
 				t.Errorf("the request lacks %q: %s", want, body)
 			}
@@ -88,6 +88,19 @@ func TestAServerChoosesWithAndWithoutLogProbabilities(t *testing.T) {
 		if len(notices) != c.notices || !strings.Contains(notices[0], "leave this process") {
 			t.Errorf("%s: notices %q", name, notices)
 		}
+	}
+}
+
+func TestAServerThatWritesNoChoiceGivesNoOdds(t *testing.T) {
+	model := serve(t, func(body string) (int, string) {
+		if strings.Contains(body, "reasoning_effort") {
+			return 400, `{"error": "unknown field reasoning_effort"}`
+		}
+		return 200, `{"choices": [{"message": {"content": "<think>"}, "logprobs": {"content": [{"token": "<think>", "top_logprobs":
+			[{"token": "<think>", "logprob": 0}, {"token": "Yes", "logprob": -14}]}]}}]}`
+	})
+	if replies, err := model.Run(t.Context(), lm.Request{Prompt: hello, Choices: []string{"Yes", "No"}}); err != nil || replies[0].Probs[0] != 0 || replies[0].Probs[1] != 0 {
+		t.Errorf("%+v, %v", replies, err)
 	}
 }
 

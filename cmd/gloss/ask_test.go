@@ -26,9 +26,9 @@ func TestAskOnRealModels(t *testing.T) {
 		verdict engine.Verdict
 		stages  string
 	}{
-		"normal":    {nil, engine.Supported, "retrieve load shortlist rerank note answer judge"},
-		"pointwise": {[]string{"--reranker", second}, engine.Supported, "retrieve load shortlist rerank note answer judge"},
-		"fast":      {[]string{"--effort", "fast"}, engine.Supported, "retrieve load shortlist answer judge"},
+		"normal":    {nil, engine.Supported, "retrieve load shortlist plan rerank note answer judge"},
+		"pointwise": {[]string{"--reranker", second}, engine.Supported, "retrieve load shortlist plan rerank note answer judge"},
+		"fast":      {[]string{"--effort", "fast"}, engine.Supported, "retrieve load shortlist plan note answer judge"},
 		"naive":     {[]string{"--strategy", "naive"}, engine.Unchecked, "retrieve load answer"},
 	} {
 		var a engine.Answer
@@ -40,7 +40,7 @@ func TestAskOnRealModels(t *testing.T) {
 		if a.Verdict != c.verdict || !strings.Contains(a.Answer, "9,000") || strings.Join(stages, " ") != c.stages || *a.Cost.FLOPs <= 0 {
 			t.Errorf("%s: %s %q by way of %s; %+v", name, a.Verdict, a.Answer, stages, a.Sentences)
 		}
-		if p := a.Steps[0].Passages[0]; slices.Contains(stages, "rerank") != (p.Score != nil && p.Annotation != "" && a.Steps[0].Note != "") {
+		if p := a.Steps[0].Passages[0]; slices.Contains(stages, "rerank") != (p.Score != nil) || p.Annotation != "" || slices.Contains(stages, "note") != (a.Steps[0].Note != "") {
 			t.Errorf("%s: %+v", name, a.Steps[0])
 		}
 		if a.Verdict == engine.Supported && !slices.ContainsFunc(a.Citations, func(c engine.Citation) bool { return strings.Contains(c.Quote, "£9,000 a year") }) {
@@ -53,11 +53,11 @@ func TestAskOnRealModels(t *testing.T) {
 func TestARefusalIsAResult(t *testing.T) {
 	u := withSamples(t)
 	var a engine.Answer
-	if u.json(&a, "ask", "What is the capital of Australia?"); a.Verdict != engine.NotFound || a.Answer != "" || len(a.Citations) > 0 || strings.Contains(a.Text, "Canberra") {
+	if u.json(&a, "ask", "What is the capital of Australia?"); a.Verdict != engine.NotFound || a.Answer != "" || cited(a) != "" || strings.Contains(a.Text, "Canberra") {
 		t.Errorf("%+v", a)
 	}
 	out, _ := u.run(exitDone, "ask", rent, "--effort", "fast", "--in", samples+"/suppliers.md")
-	u.wants(out, "Verdict: not found", "Nearest passages:", "suppliers.md, line")
+	u.wants(out, "Verdict: not found", "The nearest is [1]", "suppliers.md, line")
 }
 
 func TestAskFromAFolderOfAwkwardFiles(t *testing.T) {
@@ -110,16 +110,12 @@ func TestLongDefaultModels(t *testing.T) {
 		"Who services the pump that waters the north greenhouse?": {"Brightwater", []string{"halden-p-40.md", "irrigation.md"}},
 		"茶苗是什么品种？":                                                {"铁观音", []string{"茶苗.md"}},
 		"Which company insures the delivery van?":                 {},
+		"Who installed the pump in the north greenhouse?":         {},
 	} {
 		var a engine.Answer
 		u.json(&a, "ask", question, "--profile", "default")
-		var files []string
-		for _, c := range a.Citations {
-			files = append(files, filepath.Base(c.Path))
-		}
-		slices.Sort(files)
-		if !strings.Contains(a.Answer, want.answer) || !slices.Equal(slices.Compact(files), want.files) {
-			t.Errorf("%s: %s %q from %s", question, a.Verdict, a.Answer, files)
+		if !strings.Contains(a.Answer, want.answer) || cited(a) != strings.Join(want.files, " ") {
+			t.Errorf("%s: %s %q from %s", question, a.Verdict, a.Answer, cited(a))
 		}
 	}
 }

@@ -23,10 +23,13 @@ func withDefault(t *testing.T, files map[string]string) (*user, func(string) eng
 	}
 }
 
+// cited names the files of an answer's citations, but for a refusal's near miss.
 func cited(a engine.Answer) string {
 	var files []string
 	for _, c := range a.Citations {
-		files = append(files, filepath.Base(c.Path))
+		if c.Relation != "nearest" {
+			files = append(files, filepath.Base(c.Path))
+		}
 	}
 	slices.Sort(files)
 	return strings.Join(slices.Compact(files), " ")
@@ -91,5 +94,31 @@ func TestLongStepsExceptionsAndDisagreements(t *testing.T) {
 	u.wants(fmt.Sprint(ask("Who pays for repairs to the fence?").Citations), "except as in 9.2", "Damage by storms")
 	if a := ask("When is the main gate locked?"); cited(a) != "memo.md rules.md" {
 		t.Errorf("%s from %s", a.Text, cited(a))
+	}
+}
+
+func TestLongEverydayDocuments(t *testing.T) {
+	u, ask := withDefault(t, map[string]string{
+		"lift.md":  "# Goods lift\n\nThe goods lift is cleaned by Orbis Services every March.\n\nOrbis Services is a small firm in Leeds.",
+		"hire.md":  "# Equipment hire\n\n| Item | Daily rate | Deposit |\n|---|---|---|\n| Ladder | £8 | None |\n| Sander | £20 | £60 |\n\n## Limits\n\nNo equipment is hired to anyone under eighteen.",
+		"shop.txt": "Shop notice\n\nThe till is cashed up at 16:30.", "rota.txt": "Rota\n\nThe till is cashed up at 18:15.",
+		"towns.csv": "Town,Visitors (thousands)\nSkarn,42.5\nMerrow,18\n", "tanks.md": "# Tanks\n\nThe Alder tank holds 900 litres.\n\nThe Birch tank holds 2,400 litres.",
+		"果园.md": "# 果园\n\n果园共有三百五十棵梨树。",
+	})
+	for question, want := range map[string]string{
+		"Which company manufactured the goods lift?": "", "deposit on a ladder": "none", "can my 15 year old hire a sander": "no",
+		"How many visitors does Skarn get?": "42", "Which tank holds more for at least a week, Alder or Birch?": "birch",
+	} {
+		if a := ask(question); !strings.Contains(strings.ToLower(a.Answer), want) || (want == "") != (a.Verdict == engine.NotFound) || strings.Contains(a.Text, "no count") {
+			t.Errorf("%s: %s", question, a.Text)
+		}
+	}
+	u.wants(ask("when is the till cashed up").Text, "16:30", "18:15", "conflict")
+
+	var result engine.VerifyResult
+	u.stdin = "Orbis Services built the goods lift.\n\n果园共有五百棵梨树。\n\nThe goods lift is cleaned in March."
+	u.json(&result, "verify", "-", "--profile", "default")
+	if s := result.Sentences; s[0].Verdict == engine.Supported || s[1].Verdict != engine.Contradicted || s[2].Verdict != engine.Supported {
+		t.Errorf("%+v", s)
 	}
 }

@@ -84,7 +84,9 @@ func (a *app) askEach(ctx context.Context, e *engine.Engine, o askOptions) error
 
 func rowOf(d engine.Entry, a *engine.Answer) answers.Row {
 	var quotes, places []string
-	if slices.ContainsFunc(a.Sentences, func(s engine.Sentence) bool { return strings.HasPrefix(s.Basis, "absent") && s.Verdict == engine.Supported }) {
+	if slices.ContainsFunc(a.Sentences, func(s engine.Sentence) bool {
+		return strings.HasPrefix(s.Basis, "absent") && s.Verdict == engine.Supported
+	}) {
 		places = append(places, fmt.Sprintf("%d of %d passages were read", a.Coverage.PassagesRead, a.Coverage.Passages))
 	}
 	for _, c := range a.Citations {

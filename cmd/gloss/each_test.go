@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gloss/gloss/engine"
 	"github.com/gloss/gloss/internal/realtest"
 )
 
@@ -26,14 +25,4 @@ func TestAskEach(t *testing.T) {
 	each("2 of 2 documents to ask", `"supported","The rent is £400 a month.","line 1"`, `b.md","","not_found"`, `"unread"`)
 	u.must(os.WriteFile(filepath.Join(dir, "b.md"), []byte("The rent is £950 a month."), 0o600))
 	each("1 of 2 documents to ask", "£400", "£950")
-}
-
-func TestAQuestionOfTheWholeSaysHowMuchWasRead(t *testing.T) {
-	u := withSamples(t)
-	var a engine.Answer
-	u.json(&a, "ask", "Which suppliers deliver compost?", "--effort", "fast")
-	if c := a.Coverage; c.PassagesRead == 0 || c.PassagesRead >= c.Passages || c.Documents != 7 {
-		t.Errorf("%+v", c)
-	}
-	u.wants(a.Text, "of 7 documents", "--each")
 }

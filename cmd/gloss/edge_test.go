@@ -45,7 +45,7 @@ func TestTooLittleMemoryNamesASmallerProfileBeforeAnythingLoads(t *testing.T) {
 func TestEdgeIsFastAndPrintsQuotesFirst(t *testing.T) {
 	u := withSamples(t)
 	out, _ := u.run(exitDone, "ask", based, "--profile", "edge", "--generator", "smollm2-360m", "--explain")
-	if quotes, _, _ := strings.Cut(out, "[1]"); !strings.Contains(quotes, "Call-outs cost") || strings.Contains(out, "Note:") {
+	if quotes, _, _ := strings.Cut(out, "[1]"); !strings.Contains(quotes, "Call-outs cost") || strings.Contains(out, "of 5") {
 		t.Error(out)
 	}
 }

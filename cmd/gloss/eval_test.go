@@ -49,3 +49,27 @@ func TestBench(t *testing.T) {
 		t.Errorf("%s took %g FLOPs, and %s %g", shared.Name, *shared.FLOPs, whole.Name, *whole.FLOPs)
 	}
 }
+
+func TestOwnContextSelectsFilesAndRepliesAreKept(t *testing.T) {
+	u := withSamples(t)
+	dir := u.folder(map[string]string{
+		"q.jsonl":     `{"question": "` + rent + `", "golden_answers": ["9000"], "context_ids": ["lease.txt"], "type": "value"}` + "\n" + `{"question": "Why?", "type": "other"}`,
+		"other.jsonl": `{"question": "Why?", "context_ids": ["gone.pdf"]}`,
+	})
+	eval := []string{"eval", dir + "/q.jsonl", "--own-context", "--types", "value", "--right", "label", "--replies", dir + "/replies", "-o"}
+	var first, second, pooled bench.Summary
+	u.json(&first, append(eval, dir+"/a")...)
+	kept, _ := os.ReadDir(dir + "/replies")
+	u.json(&second, append(eval, dir+"/b")...)
+	if again, _ := os.ReadDir(dir + "/replies"); first.N != 1 || *first.Answered != 1 || *second.FLOPs != *first.FLOPs || len(kept) == 0 || len(again) != len(kept) {
+		t.Errorf("%+v, and then %+v, with %d and %d replies", first, second, len(kept), len(again))
+	}
+	if results := u.file(dir + "/a/results.jsonl"); strings.Contains(results, ".md") {
+		t.Errorf("another file was read: %s", results)
+	}
+	if u.json(&pooled, "report", "--pool", dir+"/a", dir+"/b"); pooled.N != 2 || pooled.AnsweredInterval[0] <= first.AnsweredInterval[0] {
+		t.Errorf("pooled: %+v", pooled)
+	}
+	_, errOut := u.run(exitFailed, "eval", dir+"/other.jsonl", "--own-context")
+	u.wants(errOut, "add gone.pdf")
+}

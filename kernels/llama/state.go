@@ -17,7 +17,7 @@ import (
 )
 
 // keptStates bounds the folder. A state takes tens of megabytes.
-const keptStates = 16
+const keptStates = 32
 
 // stateStore keeps the KV state of fixed prompt prefixes, so that a new process
 // loads its instructions instead of reading them. It is only a cache: a file
