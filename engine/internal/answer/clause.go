@@ -55,7 +55,8 @@ func (a asker) findClause(ctx context.Context, n plan.Node, sentences []evidence
 	if err != nil || c.Text == "" {
 		return out, err
 	}
-	c.Basis, c.Signals[calibration.Clause], c.Signals[calibration.Pointer] = verify.Provided, odds[best], 1/(float64(best)+1.5)
+	c.Basis, c.Signals[calibration.Verbal] = verify.Provided, odds[best]
+	delete(c.Signals, calibration.Pointer) // there was one sentence to point at
 	d, err := verify.Decide(ctx, a.Env, c)
 	return outcome.Of(d), err
 }

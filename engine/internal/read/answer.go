@@ -57,9 +57,8 @@ func (r Reading) Answer(ctx context.Context, note Note) (verify.Claim, error) {
 	} else if sentence.Cut {
 		c.Text += "…"
 	}
-	if len(sentence.LogProbs) > 0 && len(short.LogProbs) > 0 {
-		c.Signals[calibration.Answer] = math.Exp(min(slices.Min(sentence.LogProbs), slices.Min(short.LogProbs)))
-		c.Signals["short"] = math.Exp(slices.Min(short.LogProbs))
+	if len(short.LogProbs) > 0 {
+		c.Signals[calibration.Answer] = math.Exp(slices.Min(short.LogProbs))
 	}
 	if match.YesOrNo(c.Answer) {
 		c.Basis = verify.Inferred
@@ -83,7 +82,7 @@ func (r Reading) withSignals(c verify.Claim) verify.Claim {
 	best := evidence.ByRelevance(evidence.Passages(c.Rests))[0]
 	c.Signals[calibration.Relevance] = 1 / (1 + math.Exp(-best.Rank))
 	if best.Verbal > 0 {
-		c.Signals["verbal"] = (best.Verbal - 0.9) / 4.2
+		c.Signals[calibration.Verbal] = (best.Verbal - 0.9) / 4.2 // a score of 1 to 5, kept off 0 and 1
 	}
 	asked := match.Subject(c.Question)
 	c.Signals[calibration.Wording] = (float64(asked.Shared(match.TermsOf(evidence.Join(c.Rests)))) + 0.5) / float64(len(asked)+1)

@@ -40,7 +40,7 @@ func Absence(nearest verify.Claim, share float64) verify.Claim {
 	if c.Signals = (calibration.Checks{}); share < 1 {
 		c.Basis, c.Signals[calibration.Coverage] = verify.AbsentInPart, share
 	}
-	for _, name := range []string{calibration.Note, calibration.Clause, calibration.Relevance, calibration.Wording} {
+	for _, name := range []string{calibration.Note, calibration.Verbal, calibration.Relevance, calibration.Wording} {
 		if p, ran := nearest.Signals[name]; ran {
 			c.Signals[name] = 1 - p
 		}

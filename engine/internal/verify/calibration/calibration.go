@@ -20,7 +20,7 @@ const (
 	Note       = "note"
 	Pointer    = "pointer"
 	Relevance  = "relevance"
-	Clause     = "clause"
+	Verbal     = "verbal"
 	Coverage   = "coverage"
 	Wording    = "wording"
 )
@@ -31,7 +31,7 @@ const bias = "bias"
 const Least = 0.6
 
 // unfitted weighs the checks of models that have no Fit.
-var unfitted = map[string]float64{bias: 0, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2, Coverage: 1}
+var unfitted = map[string]float64{bias: -0.5, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
 
 // Models is what a Fit is for.
 type Models struct {
@@ -51,15 +51,18 @@ type Fit struct {
 
 // Support returns the probability that a claim with these checks is right.
 func (f Fit) Support(c Checks) float64 {
-	weights := f.Weights
+	weights, most := f.Weights, c[Numbers]
 	if weights == nil {
 		weights = unfitted
+		if share, partly := c[Coverage]; partly { // only a fit knows what the unread part is likely to hold
+			most *= share
+		}
 	}
 	sum := 0.0
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
 		sum += weights[name] * c.feature(name)
 	}
-	return c[Numbers] / (1 + math.Exp(-sum))
+	return most / (1 + math.Exp(-sum))
 }
 
 // feature is a check's log-odds, within limits that keep one sure check from outweighing the
