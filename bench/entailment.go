@@ -22,7 +22,8 @@ type PairsRequest struct {
 	Pairs   string // the file
 	Skip, N int
 	Options engine.Options // its index is not used
-	// Dir, if set, gets a results.jsonl for Calibrate, with the pairs that are one claim.
+	// Dir, if set, gets a results.jsonl for Calibrate, with the pairs that are one claim. One that
+	// is partly supported is wrong there.
 	Dir     string
 	OnEvent func(engine.Event)
 }
@@ -68,7 +69,7 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 			return nil, fmt.Errorf("pair %d: %w", req.Skip+i+1, err)
 		}
 		stands := !slices.ContainsFunc(result.Sentences, func(s engine.Sentence) bool { return s.Verdict != engine.Supported })
-		if len(result.Sentences) == 1 && p.Truth != 0 {
+		if len(result.Sentences) == 1 {
 			answer := &engine.Answer{Sentences: result.Sentences, Calibration: result.Calibration}
 			json.NewEncoder(&lines).Encode(Result{ID: strconv.Itoa(req.Skip + i + 1), Question: p.Hypothesis, Right: []bool{p.Truth > 0}, Answer: answer})
 		}

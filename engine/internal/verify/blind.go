@@ -39,6 +39,15 @@ func blindCheck(ctx context.Context, e env.Env, c Claim) (float64, error) {
 	return reply.Probs[0], nil
 }
 
+// leastBelief is what the blind check must give. With no question to go by, the generator
+// doubts many a true statement, but is surer against one that has another action.
+func (b Basis) leastBelief() float64 {
+	if b == Stated {
+		return 0.25
+	}
+	return 0.5
+}
+
 // lacking lists the first words of a question that its source does not have, or "-". A small
 // model overlooks that "cleans" is not "built" until it is shown where they differ. A Chinese
 // character counts only beside its neighbour. Across languages there is no list.

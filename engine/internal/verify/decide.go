@@ -75,7 +75,7 @@ func (d Decision) byRule(judged *models.Entailment) (_ Decision, passed bool) {
 	return d.refuse(Unsupported, NotInSource), false
 }
 
-// weigh sums the checks. The blind check must say yes, but the judge has no veto: it refuses
+// weigh sums the checks. The blind check has a veto, but the judge has none: it refuses
 // long clauses and table rows that are right.
 func (d Decision) weigh(e env.Env, judged *models.Entailment) (Decision, error) {
 	fit, err := e.Models.Calibration(english(d.Claim), string(d.Basis))
@@ -86,7 +86,7 @@ func (d Decision) weigh(e env.Env, judged *models.Entailment) (Decision, error) 
 		d.Checks[calibration.Entailment] = judged.Entail
 	}
 	d.Fit, d.Support = &fit, fit.Support(d.Checks)
-	confirmed := d.Checks[calibration.SelfCheck] >= 0.5
+	confirmed := d.Checks[calibration.SelfCheck] >= d.Basis.leastBelief()
 	noted, pointed := d.Checks[calibration.Note]
 	switch stands := confirmed && d.Support >= calibration.Least; {
 	case stands && judged != nil && judged.Unjudged != "":

@@ -28,7 +28,7 @@ const (
 const bias = "bias"
 
 // Least is the support that a claim needs.
-const Least = 0.6
+const Least = 0.7
 
 // unfitted weighs the checks of models that have no Fit.
 var unfitted = map[string]float64{bias: -0.5, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
@@ -125,13 +125,17 @@ func New(m Models, examples []Example) Fit {
 }
 
 // improved returns a weight after one step downhill. A better check never lowers the support,
-// and a penalty keeps a small sample's weights small.
+// and a penalty keeps a small sample's weights near what is expected: that every check counts a
+// little, and the blind one the most.
 func (f Fit) improved(name string, examples []Example) float64 {
-	penalty, least := 10.0, 0.0
-	if name == bias {
+	expected, penalty, least := 0.15, 50.0, 0.0
+	switch name {
+	case SelfCheck:
+		expected = unfitted[SelfCheck]
+	case bias:
 		penalty, least = 0, math.Inf(-1)
 	}
-	slope, bound := penalty*f.Weights[name], penalty
+	slope, bound := penalty*(f.Weights[name]-expected), penalty
 	for _, e := range examples {
 		miss, x := f.Support(e.Checks), e.Checks.feature(name)
 		if e.Right {
