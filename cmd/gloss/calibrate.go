@@ -28,7 +28,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 					if c.Weights == nil {
 						outcome = "too few right or wrong ones to fit"
 					}
-					p.line("%s and %s, on %s: %s, %s.", c.Generator, c.Judge, language, plural(c.Answers, "answer"), outcome)
+					p.line("%s and %s, on %s, basis %s: %s, %s.", c.Generator, c.Judge, language, c.Basis, plural(c.Answers, "answer"), outcome)
 				}
 				p.line("Saved in %s. Delete that file to undo it.", result.File)
 			})

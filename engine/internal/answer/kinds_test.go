@@ -70,8 +70,11 @@ func TestAClauseIsAbsentOnlyFromOneDocumentThatWasLookedThrough(t *testing.T) {
 	}
 	l = lines{Plan: "clause", Nothing: true, Answer: "It must.", Short: "yes", Check: "No"}
 	e, out := ask(t, map[string]string{"c.md": contract}, question, envtest.Saying(l))
-	if read, _ := e.Trace.Coverage(); out.Best().Basis != verify.AbsentInPart || !out.Best().Stands() || read != 10 || out.Passages != 21 {
+	if read, _ := e.Trace.Coverage(); out.Decisions[1].Basis != verify.AbsentInPart || out.Best().Stands() || read != 10 || out.Passages != 21 {
 		t.Errorf("after %d passages: %+v", read, out)
+	}
+	if _, out := ask(t, map[string]string{"d.md": "The caterer is late."}, question, envtest.Saying(l)); out.Best().Basis != verify.Absent || !out.Best().Stands() {
+		t.Errorf("read whole: %+v", out)
 	}
 	if _, out := ask(t, map[string]string{"c.md": contract, "d.md": "The caterer is late."}, question, envtest.Saying(l)); out.Best().Stands() {
 		t.Errorf("of two documents: %+v", out)
@@ -79,6 +82,15 @@ func TestAClauseIsAbsentOnlyFromOneDocumentThatWasLookedThrough(t *testing.T) {
 	l.Plan = "fact"
 	if _, out := ask(t, map[string]string{"c.md": contract}, "Who pays the caterer?", envtest.Saying(l)); out.Best().Stands() {
 		t.Errorf("a fact that was not found: %+v", out)
+	}
+}
+
+func TestAShortDocumentAmongOthersIsReadWithItsExceptions(t *testing.T) {
+	m := envtest.Saying(lines{Plan: "clause", Point: []string{"Sundays"}, Answer: "Dogs may not enter on Sundays.", Short: "no"})
+	files := map[string]string{"park.md": "# Park\n\nDogs may enter the park on a short lead.\n\n## Exceptions\n\nDogs may not enter the park on Sundays.", "hall.md": "The hall is let by the hour."}
+	_, out := ask(t, files, "May dogs enter the park every day?", m)
+	if read := m.Prompts("Note:")[0]; !strings.Contains(read, "short lead") || !strings.Contains(read, "on Sundays") || out.Guess != "no" {
+		t.Errorf("%+v after reading %s", out, read)
 	}
 }
 

@@ -14,13 +14,15 @@ import (
 
 // Provisions returns the sentences of a node's best passages, the likeliest to be the clause
 // that it asks for first. A contract's passage holds several clauses on different matters, so
-// the cross-encoder and the embedder rank each sentence alone. It returns nil for a short
-// document, which is read whole.
+// the cross-encoder and the embedder rank each sentence alone. It returns nil if the best
+// passage is in a short document: that is read in passages, a rule together with its exceptions.
 func Provisions(ctx context.Context, e env.Env, n plan.Node, ranked []*evidence.Passage) ([]evidence.Sentence, error) {
 	const passages, shortest = 10, 30 // bytes; less is a heading or a page number
 	defer e.Trace.Enter(trace.Shortlist)()
-	if all, err := within(e, n.In).shortDocument(ctx); err != nil || all != nil {
-		return nil, err
+	if e.Index() != nil {
+		if all, err := within(e, plan.Scope{Documents: []int64{ranked[0].Doc}}).shortDocument(ctx); err != nil || all != nil {
+			return nil, err
+		}
 	}
 	sentences := slices.DeleteFunc(evidence.SentencesOf(ranked[:min(passages, len(ranked))]), func(s evidence.Sentence) bool { return len(s.Text()) <= shortest })
 	if len(sentences) == 0 {

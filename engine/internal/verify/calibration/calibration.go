@@ -28,7 +28,7 @@ const (
 const bias = "bias"
 
 // Least is the support that a claim needs.
-const Least = 0.7
+const Least = 0.65
 
 // unfitted weighs the checks of models that have no Fit.
 var unfitted = map[string]float64{bias: -0.5, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
