@@ -23,7 +23,8 @@ const (
 )
 
 // findClause screens the likeliest sentences of a long contract one by one, and answers from
-// the best of them.
+// the best of them. If it takes none for the clause, the first is read like any passage: it may
+// be the one that says no.
 func (a asker) findClause(ctx context.Context, n plan.Node, sentences []evidence.Sentence) (out outcome.Outcome, _ error) {
 	round := a.Trace.Record(&evidence.Round{Query: n.Question})
 	var odds []float64
@@ -38,9 +39,9 @@ func (a asker) findClause(ctx context.Context, n plan.Node, sentences []evidence
 		odds = append(odds, more...)
 	}
 	merit := func(i int) float64 { return math.Log(odds[i]/(1-odds[i])) + rankedHigh/float64(i+1) }
-	best := 0
+	best, found := 0, slices.Max(odds) >= 0.5
 	for i := range odds {
-		if merit(i) > merit(best) {
+		if found && merit(i) > merit(best) {
 			best = i
 		}
 	}
@@ -55,7 +56,9 @@ func (a asker) findClause(ctx context.Context, n plan.Node, sentences []evidence
 	if err != nil || c.Text == "" {
 		return out, err
 	}
-	c.Basis, c.Signals[calibration.Verbal] = verify.Provided, odds[best]
+	if c.Signals[calibration.Verbal] = odds[best]; found {
+		c.Basis = verify.Provided
+	}
 	delete(c.Signals, calibration.Pointer) // there was one sentence to point at
 	d, err := verify.Decide(ctx, a.Env, c)
 	return outcome.Of(d), err

@@ -88,7 +88,7 @@ func (m *Models) Judge(_ context.Context, english bool, pairs []models.Pair) (re
 // Lines is what the generator writes at each cue. The zero value plans a lookup, points at the
 // first sentence, writes nothing, and says yes to every check.
 type Lines struct {
-	Plan, Subject, Wanted, Sides, First, Then, Rows string
+	Plan, Subject, Wanted, Sides, First, Then, Rows, Open string
 	// Names lists the words that it takes for names.
 	Names []string
 	// Point has some words of each sentence that the note points at.
@@ -110,6 +110,8 @@ func (l Lines) At(user, cue string) string {
 		return "No"
 	case strings.HasPrefix(user, "Columns:"):
 		return cmp.Or(l.Rows, "one")
+	case strings.HasPrefix(user, "Asked:"):
+		return cmp.Or(l.Open, "whether")
 	case last == "" && strings.Contains(user, "\nWords: "):
 		for _, name := range l.Names {
 			if strings.Contains(user, "\nWords: "+name) {

@@ -138,3 +138,11 @@ func OverRows(ctx context.Context, e env.Env, question, header string) (bool, er
 	reply, err := e.Reply(ctx, env.Call{Prompt: "rows", Cue: "rows", Data: prompt.Data{Question: question, Source: header}}.Among("one", "many"))
 	return err == nil && reply.Probs[0] < 0.5, err
 }
+
+// IsOpen reports whether a question asks for more than a yes or a no.
+func IsOpen(ctx context.Context, e env.Env, question string) (bool, error) {
+	defer e.Trace.Enter(trace.Plan)()
+	call := env.Call{Prompt: "open", Cue: "open", Data: prompt.Data{Question: question}}
+	reply, err := e.Reply(ctx, call.Among("whether", "who", "what", "which", "when", "where", "why", "how"))
+	return err == nil && reply.Probs[0] < 0.3, err
+}

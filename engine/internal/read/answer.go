@@ -8,8 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/engine/internal/plan"
 	"github.com/gloss/gloss/engine/internal/trace"
 	"github.com/gloss/gloss/engine/internal/verify"
 	"github.com/gloss/gloss/engine/internal/verify/calibration"
@@ -61,11 +63,28 @@ func (r Reading) Answer(ctx context.Context, note Note) (verify.Claim, error) {
 		c.Signals[calibration.Answer] = math.Exp(slices.Min(short.LogProbs))
 	}
 	if match.YesOrNo(c.Answer) {
-		c.Basis = verify.Inferred
+		if c, err = r.yesOrNo(ctx, c); err != nil || c.Text == "" {
+			return verify.Claim{}, err
+		}
 	}
 	c.Rests = r.deciding(c)
 	r.record(c.Rests, note)
-	return r.withSignals(c), nil
+	return withVerbal(c), nil
+}
+
+// yesOrNo lets a yes or a no answer only a question that asks for one. To any other, the rest
+// of the sentence is the answer.
+func (r Reading) yesOrNo(ctx context.Context, c verify.Claim) (verify.Claim, error) {
+	open, err := plan.IsOpen(ctx, r.env, c.Question)
+	if !open {
+		c.Basis = verify.Inferred
+		return c, err
+	}
+	if end := strings.IndexFunc(c.Text+".", unicode.IsPunct); match.YesOrNo(c.Text[:end]) {
+		c.Text = strings.TrimLeft(c.Text[end:], " .,:;!。，：；！")
+	}
+	c.Answer = c.Text
+	return c, nil
 }
 
 func (r Reading) claim(basis verify.Basis, note Note) verify.Claim {
@@ -74,18 +93,11 @@ func (r Reading) claim(basis verify.Basis, note Note) verify.Claim {
 	return c
 }
 
-// withSignals adds how well a claim's evidence matches its question, by the rerankers and by its words.
-func (r Reading) withSignals(c verify.Claim) verify.Claim {
-	if len(c.Rests) == 0 {
-		return c
+// withVerbal adds the verbal reranker's score of a claim's evidence.
+func withVerbal(c verify.Claim) verify.Claim {
+	if best := evidence.ByRelevance(evidence.Passages(c.Rests)); len(best) > 0 && best[0].Verbal > 0 {
+		c.Signals[calibration.Verbal] = (best[0].Verbal - 0.9) / 4.2 // from 1 to 5, kept off 0 and 1
 	}
-	best := evidence.ByRelevance(evidence.Passages(c.Rests))[0]
-	c.Signals[calibration.Relevance] = 1 / (1 + math.Exp(-best.Rank))
-	if best.Verbal > 0 {
-		c.Signals[calibration.Verbal] = (best.Verbal - 0.9) / 4.2 // a score of 1 to 5, kept off 0 and 1
-	}
-	asked := match.Subject(c.Question)
-	c.Signals[calibration.Wording] = (float64(asked.Shared(match.TermsOf(evidence.Join(c.Rests)))) + 0.5) / float64(len(asked)+1)
 	return c
 }
 

@@ -30,7 +30,7 @@ func (r Reading) Quote(note Note) verify.Claim {
 	c.Rests = slices.DeleteFunc(p.Sentences(), func(s evidence.Sentence) bool { return s.Start < start || s.End > end })
 	c.Text = strings.TrimSpace(p.Text[start:end])
 	c.Answer = c.Text
-	return r.withSignals(c)
+	return withVerbal(c)
 }
 
 // Absence returns the claim that a document lacks what was looked for, given the claim that came
@@ -40,7 +40,7 @@ func Absence(nearest verify.Claim, share float64) verify.Claim {
 	if c.Signals = (calibration.Checks{}); share < 1 {
 		c.Basis, c.Signals[calibration.Coverage] = verify.AbsentInPart, share
 	}
-	for _, name := range []string{calibration.Note, calibration.Verbal, calibration.Relevance, calibration.Wording} {
+	for _, name := range []string{calibration.Note, calibration.Verbal} {
 		if p, ran := nearest.Signals[name]; ran {
 			c.Signals[name] = 1 - p
 		}

@@ -77,3 +77,18 @@ func TestWhatIsWrittenIsTidied(t *testing.T) {
 		}
 	}
 }
+
+func TestYesOrNoAnswersOnlyAClosedQuestion(t *testing.T) {
+	for _, c := range []struct{ open, sentence, want string }{
+		{"whether", "Yes. Ruth founded it.", "yes"},
+		{"who", "Yes. Ruth founded it.", "Ruth founded it."},
+		{"who", "是的，Ruth 创办的。", "Ruth 创办的。"},
+		{"who", "No one but Ruth founded it.", "No one but Ruth founded it."},
+		{"who", "Yes", ""},
+	} {
+		got := answered(t, "founded by ruth", envtest.Saying(envtest.Lines{Open: c.open, Answer: c.sentence, Short: "yes"}))
+		if got.Answer != c.want || (got.Basis == verify.Inferred) != (c.open == "whether") {
+			t.Errorf("%+v: %q, %s", c, got.Answer, got.Basis)
+		}
+	}
+}

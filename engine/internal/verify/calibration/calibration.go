@@ -19,16 +19,14 @@ const (
 	Answer     = "answer_probability"
 	Note       = "note"
 	Pointer    = "pointer"
-	Relevance  = "relevance"
 	Verbal     = "verbal"
 	Coverage   = "coverage"
-	Wording    = "wording"
 )
 
 const bias = "bias"
 
 // Least is the support that a claim needs.
-const Least = 0.65
+const Least = 0.7
 
 // unfitted weighs the checks of models that have no Fit.
 var unfitted = map[string]float64{bias: -0.5, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
