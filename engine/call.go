@@ -105,6 +105,8 @@ func (e *Engine) startLoading(ctx context.Context, c *call, budget time.Duration
 
 func (c *call) OneModel() bool { return c.set.OneModel() }
 
+func (c *call) SmallGenerator() bool { return c.set.SmallGenerator() }
+
 func (c *call) Language(ctx context.Context, role models.Role) (lm.Model, error) {
 	defer c.meterOf(ctx).Enter(trace.Load)()
 	if c.preloaded != nil {

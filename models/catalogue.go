@@ -35,6 +35,7 @@ type Entry struct {
 	Name, Repo, Commit, Licence string
 	Role                        Role // a generator can also be a reranker
 	Multilingual                bool
+	Small                       bool   // a generator that can answer, but not point at a sentence or check one
 	Quant                       string // q4_0, q8_0, int8 or f32
 	// An embedder was trained to see these before a query and a passage.
 	QueryPrefix, PassagePrefix string

@@ -109,6 +109,12 @@ func (s *Set) Name(role Role, english bool) string {
 	return spec
 }
 
+// SmallGenerator reports whether the catalogue marks the generator as Small.
+func (s *Set) SmallGenerator() bool {
+	entry, _ := lookup(s.Spec(Generator, true))
+	return entry.Small
+}
+
 // Fingerprint identifies the model that Spec names, without loading it.
 func (s *Set) Fingerprint(role Role, english bool) (string, error) {
 	return s.config.Store.Fingerprint(role, s.Spec(role, english))

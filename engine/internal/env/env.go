@@ -20,6 +20,9 @@ type Models interface {
 	Language(context.Context, models.Role) (lm.Model, error)
 	// OneModel reports whether the generator is also the reranker.
 	OneModel() bool
+	// SmallGenerator reports whether it points and checks no better than chance. The
+	// cross-encoder and the judge then do so in its place.
+	SmallGenerator() bool
 	// Score is the cross-encoder, and Judge the entailment model, for English
 	// text or for other text.
 	Score(ctx context.Context, english bool, pairs []models.Pair) ([]float32, error)

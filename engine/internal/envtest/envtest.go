@@ -28,7 +28,7 @@ import (
 type Models struct {
 	Generator, Reranker *lmtest.Model
 	Weights             map[string]float64 // of every calibration
-	NoJudge             bool
+	NoJudge, Small      bool
 	// English and Premises record the calls to the judge.
 	English  []bool
 	Premises []string
@@ -42,6 +42,9 @@ func (m *Models) Calibration(english bool, basis string) (calibration.Fit, error
 
 // OneModel implements env.Models.
 func (m *Models) OneModel() bool { return m.Reranker == nil }
+
+// SmallGenerator implements env.Models.
+func (m *Models) SmallGenerator() bool { return m.Small }
 
 // Language implements env.Models.
 func (m *Models) Language(_ context.Context, role models.Role) (lm.Model, error) {

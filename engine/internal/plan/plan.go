@@ -113,6 +113,9 @@ func choose(ctx context.Context, e env.Env, question string) (chosen choice, _ e
 		return chosen, err
 	}
 	chosen, best := choices[0], 0.0
+	if e.Models.SmallGenerator() {
+		best = 0.7 // its lesser leanings are chance
+	}
 	for i, c := range choices {
 		if p := reply.Probs[i]; c.least > 0 && p >= c.least && p > best && (c.kind != Keywords || evidence.Tokens(question) <= mostKeywords) {
 			chosen, best = c, p

@@ -32,6 +32,9 @@ func (r Reading) Note(ctx context.Context) (note Note, _ error) {
 		return note, nil
 	}
 	defer r.env.Trace.Begin(trace.Note)()
+	if r.env.Models.SmallGenerator() {
+		return r.noteByScores(ctx)
+	}
 	point := r.call("point").Line(noteTokens)
 	if point.Sampled = true; r.node.Op == plan.List {
 		point.Max *= 2
@@ -49,6 +52,22 @@ func (r Reading) Note(ctx context.Context) (note Note, _ error) {
 			note.numbers = append(note.numbers, n)
 		}
 	}
+	r.record(r.pointed(note), note)
+	return note, nil
+}
+
+// noteByScores has the cross-encoder point, at the sentence that it scores highest.
+func (r Reading) noteByScores(ctx context.Context) (Note, error) {
+	pairs := make([]models.Pair, len(r.sentences))
+	for i := range pairs {
+		pairs[i] = models.Pair{A: r.node.Question, B: evidence.Join(r.sentences[i : i+1])}
+	}
+	scores, err := r.env.Models.Score(ctx, evidence.English(r.node.Question, r.passages), pairs)
+	if err != nil {
+		return Note{}, err
+	}
+	best := slices.Max(scores)
+	note := Note{[]int{1 + slices.Index(scores, best)}, calibration.Checks{calibration.Note: calibration.Probability(float64(best))}}
 	r.record(r.pointed(note), note)
 	return note, nil
 }

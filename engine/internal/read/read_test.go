@@ -92,3 +92,11 @@ func TestYesOrNoAnswersOnlyAClosedQuestion(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCrossEncoderPointsForASmallGenerator(t *testing.T) {
+	m := envtest.Saying(envtest.Lines{Answer: "Tiles.", Short: "tiles"})
+	m.Small = true
+	if c := answered(t, "What is the roof?", m); len(c.Rests) != 1 || c.Rests[0].Text() != "The roof is slate." || m.Prompts("Note: [") != nil {
+		t.Errorf("%+v", c)
+	}
+}

@@ -10,16 +10,21 @@ import (
 	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/engine/internal/evidence"
 	"github.com/gloss/gloss/engine/internal/prompt"
+	"github.com/gloss/gloss/engine/internal/verify/calibration"
 	"github.com/gloss/gloss/internal/match"
 	"github.com/gloss/gloss/internal/text"
+	"github.com/gloss/gloss/models"
 )
 
 // blindCheck returns the generator's probability that a claim holds, or NaN if it gave neither
 // a yes nor a no. The prompt is fresh, and has only the evidence, the question and the answer:
 // a model that sees its own note agrees with it.
-func blindCheck(ctx context.Context, e env.Env, c Claim) (float64, error) {
+func blindCheck(ctx context.Context, e env.Env, c Claim, judged *models.Entailment) (float64, error) {
 	if c.Key != nil {
 		c.Rests = c.Key
+	}
+	if e.Models.SmallGenerator() {
+		return standIn(ctx, e, c, judged)
 	}
 	data := prompt.Data{Source: evidence.Join(c.Rests), Question: c.Question, Short: c.Answer, Answer: c.Text}
 	conversation := "check-quote"
@@ -37,6 +42,25 @@ func blindCheck(ctx context.Context, e env.Env, c Claim) (float64, error) {
 		return reply.Probs[1], nil
 	}
 	return reply.Probs[0], nil
+}
+
+// standIn is the blind check without the generator: the judge must find the claim in its
+// evidence, and the cross-encoder must find that this bears on the question.
+func standIn(ctx context.Context, e env.Env, c Claim, judged *models.Entailment) (belief float64, _ error) {
+	if c.Denies() {
+		return 0, nil
+	}
+	if belief = 1; judged != nil && judged.Unjudged == "" {
+		belief = judged.Entail
+	}
+	if c.Basis == Stated {
+		return belief, nil
+	}
+	scores, err := e.Models.Score(ctx, english(c), []models.Pair{{A: c.Question, B: evidence.Join(c.Rests)}})
+	if err != nil {
+		return 0, err
+	}
+	return min(belief, calibration.Probability(float64(scores[0]))), nil
 }
 
 // leastBelief is what the blind check must give. With no question to go by, the generator

@@ -36,15 +36,16 @@ func Decide(ctx context.Context, e env.Env, c Claim) (d Decision, err error) {
 	if refused, ok := d.byRule(judged); !ok {
 		return refused, nil
 	}
-	belief, err := blindCheck(ctx, e, d.Claim)
-	if err != nil || math.IsNaN(belief) {
-		return d.refuse(Unsupported, NoVerdict), err
-	}
-	if d.Checks[calibration.SelfCheck] = belief; c.Written() {
+	if c.Written() {
 		if judged, err = judge(ctx, e, d.Claim); err != nil {
 			return d, err
 		}
 	}
+	belief, err := blindCheck(ctx, e, d.Claim, judged)
+	if err != nil || math.IsNaN(belief) {
+		return d.refuse(Unsupported, NoVerdict), err
+	}
+	d.Checks[calibration.SelfCheck] = belief
 	return d.weigh(e, judged)
 }
 

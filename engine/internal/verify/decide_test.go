@@ -37,6 +37,8 @@ func TestTheGate(t *testing.T) {
 		"the blind check has":    {func(_ *Claim, m *envtest.Models) { m.Weights = map[string]float64{"bias": 9} }, "No", Unsupported, NotConfirmed},
 		"neither yes nor no":     {func(*Claim, *envtest.Models) {}, "Hmm", Unsupported, NoVerdict},
 		"a sum that is too low":  {func(_ *Claim, m *envtest.Models) { m.Weights = map[string]float64{"bias": -1} }, "Yes", Unsupported, Doubted},
+		"a small generator's no": {func(_ *Claim, m *envtest.Models) { m.Small = true }, "No", Supported, ""},
+		"a small one's yes":      {func(c *Claim, m *envtest.Models) { m.Small, c.Text = true, "That firm is responsible." }, "Yes", Unsupported, NotConfirmed},
 		"no judge is no support": {func(_ *Claim, m *envtest.Models) { m.NoJudge = true }, "Yes", Unchecked, NotJudged},
 	} {
 		claim, m := Claim{Basis: Entailed, Question: "Who cleans the lift?", Answer: "Tolland", Text: "Tolland cleans the lift.", Rests: source.Sentences()}, envtest.Saying(envtest.Lines{Check: c.check})

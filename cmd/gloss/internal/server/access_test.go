@@ -90,7 +90,7 @@ func TestScopesShareOnlyInstructions(t *testing.T) {
 	s := newSite(t, Options{})
 	read := func(c *site) (n int) {
 		for _, stage := range c.ask(object{"question": based, "effort": "fast", "no_cache": true, "scope": object{"in": []string{s.dir + "/hr/firms.md"}}}).Cost.Stages {
-			if stage.Name == "answer" {
+			if stage.Name != "plan" {
 				n += stage.Read
 			}
 		}

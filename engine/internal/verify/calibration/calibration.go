@@ -60,8 +60,11 @@ func (f Fit) Support(c Checks) float64 {
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
 		sum += weights[name] * c.feature(name)
 	}
-	return most / (1 + math.Exp(-sum))
+	return most * Probability(sum)
 }
+
+// Probability converts log-odds.
+func Probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
 
 // feature is a check's log-odds, within limits that keep one sure check from outweighing the
 // rest. They are wide, since a generator leans to yes and tells most beyond 0.999. A check that
