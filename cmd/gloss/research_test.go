@@ -41,7 +41,7 @@ func TestThePapersStrategiesAndDeep(t *testing.T) {
 		t.Errorf("deep: %+v", a)
 	}
 	for _, s := range a.Cost.Stages {
-		if s.Name == "note" && s.Reused < 4*s.Read {
+		if s.Name == "answer" && s.Reused < 4*s.Read {
 			t.Errorf("the five branches did not share their prompt: %+v", s)
 		}
 	}
