@@ -51,6 +51,9 @@ func (e *Engine) Calibrate(ctx context.Context, req CalibrateRequest) (*Calibrat
 				continue
 			}
 			m := calibration.Models{Generator: a.Calibration.Generator, Judge: a.Calibration.Judge, English: a.Calibration.English, Basis: a.Sentences[0].Basis}
+			if !verify.Basis(m.Basis).Confirmed(a.Sentences[0].Checks) {
+				continue // support decides only among the others
+			}
 			if examples[m] == nil {
 				order = append(order, m)
 			}

@@ -102,7 +102,7 @@ func TestLongEverydayDocuments(t *testing.T) {
 		"lift.md":  "# Goods lift\n\nThe goods lift is cleaned by Orbis Services every March.\n\nOrbis Services is a small firm in Leeds.",
 		"hire.md":  "# Equipment hire\n\n| Item | Daily rate | Deposit |\n|---|---|---|\n| Ladder | £8 | None |\n| Sander | £20 | £60 |\n\n## Limits\n\nNo equipment is hired to anyone under eighteen.",
 		"shop.txt": "Shop notice\n\nThe till is cashed up at 16:30.", "rota.txt": "Rota\n\nThe till is cashed up at 18:15.",
-		"towns.csv": "Town,Visitors (thousands)\nSkarn,42.5\nMerrow,18\n", "tanks.md": "# Tanks\n\nThe Alder tank holds 900 litres.\n\nThe Birch tank holds 2,400 litres.",
+		"towns.csv": "Town,Visitors (thousands)\nSkarn,42.5\nMerrow,18\n", "tanks.md": "# Tanks\n\nThe Alder tank holds 900 litres for a week or more.\n\nThe Birch tank holds 2,400 litres for a week or more.",
 		"果园.md": "# 果园\n\n果园共有三百五十棵梨树。",
 	})
 	for question, want := range map[string]string{

@@ -63,13 +63,13 @@ func standIn(ctx context.Context, e env.Env, c Claim, judged *models.Entailment)
 	return min(belief, calibration.Probability(float64(scores[0]))), nil
 }
 
-// leastBelief is what the blind check must give. With no question to go by, the generator
-// doubts many a true statement, but is surer against one that has another action.
-func (b Basis) leastBelief() float64 {
+// Confirmed reports whether the blind check let a claim through. With no question to go by, the
+// generator doubts many a true statement, but is surer against one that has another action.
+func (b Basis) Confirmed(checks calibration.Checks) bool {
 	if b == Stated {
-		return 0.25
+		return checks[calibration.SelfCheck] >= 0.25
 	}
-	return 0.5
+	return checks[calibration.SelfCheck] >= 0.5
 }
 
 // lacking lists the first words of a question that its source does not have, or "-". A small

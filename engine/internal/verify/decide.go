@@ -87,7 +87,7 @@ func (d Decision) weigh(e env.Env, judged *models.Entailment) (Decision, error) 
 		d.Checks[calibration.Entailment] = judged.Entail
 	}
 	d.Fit, d.Support = &fit, fit.Support(d.Checks)
-	confirmed := d.Checks[calibration.SelfCheck] >= d.Basis.leastBelief()
+	confirmed := d.Basis.Confirmed(d.Checks)
 	noted, pointed := d.Checks[calibration.Note]
 	switch stands := confirmed && d.Support >= calibration.Least; {
 	case stands && judged != nil && judged.Unjudged != "":

@@ -26,10 +26,10 @@ const (
 const bias = "bias"
 
 // Least is the support that a claim needs.
-const Least = 0.7
+const Least = 0.62
 
 // unfitted weighs the checks of models that have no Fit.
-var unfitted = map[string]float64{bias: -0.5, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
+var unfitted = map[string]float64{bias: -0.85, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
 
 // Models is what a Fit is for.
 type Models struct {
@@ -93,12 +93,8 @@ const (
 	MinOfEach   = 5
 )
 
-// New fits the examples that reached the blind check. If they are too few, the Fit has no Weights.
+// New fits some examples. If they are too few, the Fit has no Weights.
 func New(m Models, examples []Example) Fit {
-	examples = slices.DeleteFunc(slices.Clone(examples), func(e Example) bool {
-		_, checked := e.Checks[SelfCheck]
-		return !checked || e.Checks[Numbers] == 0
-	})
 	f, right, weights := Fit{Models: m, Answers: len(examples)}, 0, map[string]float64{bias: 0}
 	for _, e := range examples {
 		if e.Right {
