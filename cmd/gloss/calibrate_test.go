@@ -12,13 +12,17 @@ import (
 )
 
 // runOf returns the folder of a run whose answers are right when the generator was sure.
+// One more fails the blind check.
 func (u *user) runOf(n int) string {
 	var lines strings.Builder
-	for i := range n {
+	for i := range n + 1 {
 		sure := float64(i % 2)
+		if i == n {
+			sure = -1
+		}
 		json.NewEncoder(&lines).Encode(bench.Result{ID: fmt.Sprint(i), Right: []bool{sure > 0}, Answer: &engine.Answer{
 			Calibration: &engine.Calibration{Generator: "mine", Judge: "judge", English: true},
-			Sentences:   []engine.Sentence{{Basis: "entailed", Checks: map[string]float64{"numbers": 1, "entailment": 0.9, "self_check": 0.3 + 0.6*sure}}},
+			Sentences:   []engine.Sentence{{Basis: "entailed", Checks: map[string]float64{"numbers": 1, "entailment": 0.9, "self_check": 0.55 + 0.43*sure}}},
 		}})
 	}
 	return u.folder(map[string]string{"results.jsonl": lines.String()})
