@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/gloss/gloss/engine/internal/evidence"
 	"github.com/gloss/gloss/engine/internal/gather"
 	"github.com/gloss/gloss/engine/internal/read"
+	"github.com/gloss/gloss/engine/internal/verify/calibration"
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/lm"
 )
@@ -67,7 +67,7 @@ func (e *Engine) Rerank(ctx context.Context, req RerankRequest) (*RerankResult, 
 		}
 		result := &RerankResult{Ranked: []Ranked{}, Cost: costOf(&c.meter, time.Since(started))}
 		for _, p := range passages {
-			result.Ranked = append(result.Ranked, Ranked{int(p.ID), 1 / (1 + math.Exp(-p.Rank)), int(p.Verbal), p.Annotation})
+			result.Ranked = append(result.Ranked, Ranked{int(p.ID), calibration.Probability(p.Rank), int(p.Verbal), p.Annotation})
 		}
 		return result, err
 	})
