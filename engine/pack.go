@@ -2,11 +2,7 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/models"
@@ -18,7 +14,11 @@ type PackRequest struct {
 	// Models adds the Engine's models, which are fetched if need be. Those for other languages
 	// than English are among them if the index is multilingual, or Multilingual is set.
 	Models, Multilingual bool
-	OnEvent              func(Event)
+	// Either of these encrypts the pack, in age's format. Each recipient is a text with age's
+	// public keys, one on a line.
+	Passphrase string
+	Recipients []string
+	OnEvent    func(Event)
 }
 
 // PackResult says what a pack holds.
@@ -28,52 +28,48 @@ type PackResult struct {
 	// Files counts those of documents.
 	Files  int      `json:"files"`
 	Models []string `json:"models"`
+	// Encrypted is set by Pack.
+	Encrypted bool `json:"encrypted,omitempty"`
 }
 
 // Pack writes one file that holds the index and the files that it has text of, with checksums
-// and relative paths. It is not encrypted. A file that has changed since it was indexed is an error.
+// and relative paths. A file that has changed since it was indexed is an error.
 func (e *Engine) Pack(ctx context.Context, req PackRequest) (*PackResult, error) {
-	if old, err := os.Open(req.Path); err == nil {
-		defer old.Close()
-		if !index.IsPack(old) {
-			return nil, invalid("%s exists, and is not a pack: name another file", req.Path)
-		}
-	} else if req.Path == "" {
-		return nil, invalid("name a file to write")
-	}
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (_ *PackResult, err error) {
 		if status, err := statusOf(ctx, e.view(Scope{})); err != nil {
 			return nil, err
 		} else if req.Multilingual = req.Multilingual || status.Multilingual; status.empty {
 			return nil, index.ErrEmpty
 		}
-		result := &PackResult{Path: req.Path, Models: []string{}}
-		var dirs []string
+		result := &PackResult{Path: req.Path, Models: []string{}, Encrypted: req.Passphrase != "" || len(req.Recipients) > 0}
+		packing := index.PackRequest{Path: req.Path, Passphrase: req.Passphrase, Recipients: req.Recipients, OnProgress: c.progress}
 		if req.Models {
-			if dirs, err = c.set.Folders(ctx, req.Multilingual); err != nil {
-				return nil, err
-			}
+			packing.Models = func() ([]string, error) { return c.set.Folders(ctx, req.Multilingual) }
 			for _, need := range c.set.Needs(req.Multilingual) {
 				result.Models = append(result.Models, need.Spec)
 			}
 		}
-		out, err := renameio.NewPendingFile(req.Path, renameio.WithTempDir(filepath.Dir(req.Path)))
-		if err != nil {
-			return nil, fmt.Errorf("%s cannot be written: %w", req.Path, err)
-		}
-		defer out.Cleanup()
-		if result.Files, err = e.index.Pack(ctx, out, dirs, c.progress); err != nil {
+		if result.Files, err = e.index.Pack(ctx, packing); err != nil {
 			return nil, err
 		}
-		result.Bytes, _ = out.Seek(0, 1)
-		return result, out.CloseAtomicallyReplace()
+		written, err := os.Stat(req.Path)
+		if err == nil {
+			result.Bytes = written.Size()
+		}
+		return result, err
 	})
 }
 
+// ErrNeedsPassphrase is returned by Unpack for a pack that has a passphrase, when none was given.
+var ErrNeedsPassphrase = index.ErrNeedsPassphrase
+
 // UnpackRequest names a file that Pack wrote.
 type UnpackRequest struct {
-	Path    string
-	OnEvent func(Event)
+	Path string
+	// An encrypted pack needs one of these. Each identity is the text of a file of age's secret keys.
+	Passphrase string
+	Identities []string
+	OnEvent    func(Event)
 }
 
 // Unpack verifies a pack, and then puts its index and documents in place of the Engine's index
@@ -92,7 +88,7 @@ func (e *Engine) Unpack(ctx context.Context, req UnpackRequest) (*PackResult, er
 		result := &PackResult{Path: req.Path, Bytes: info.Size(), Models: []string{}}
 		var arrival *models.Arrival
 		err := e.index.Unpack(ctx, index.UnpackRequest{
-			Pack: file, Size: info.Size(), OnProgress: c.progress,
+			Pack: file, Size: info.Size(), Passphrase: req.Passphrase, Identities: req.Identities, OnProgress: c.progress,
 			Models: func() (_ string, err error) {
 				if arrival == nil {
 					if arrival, err = c.set.Arrive(ctx); err != nil {

@@ -54,8 +54,7 @@ func (x *Index) Add(ctx context.Context, req AddRequest) (*AddReport, error) {
 // Sync is Add for the roots there are, or for those at, under and above some
 // paths, except that it leaves out what Remove took.
 func (x *Index) Sync(ctx context.Context, paths []string, onProgress func(Progress)) (*AddReport, error) {
-	w := x.newWriter(AddRequest{OnProgress: onProgress})
-	w.syncing = true
+	w := x.newSync(onProgress)
 	return &w.report, w.run(ctx, false, func(context.Context) error {
 		if len(paths) == 0 {
 			w.paths = []string{"/"}
@@ -74,9 +73,15 @@ func (x *Index) Sync(ctx context.Context, paths []string, onProgress func(Progre
 	}, w.settleEmbedder, w.checkKeywords, w.update)
 }
 
+func (x *Index) newSync(onProgress func(Progress)) *writer {
+	w := x.newWriter(AddRequest{OnProgress: onProgress})
+	w.syncing = true
+	return w
+}
+
 // update reads the roots within w.paths, and brings what is derived up to date.
 func (w *writer) update(ctx context.Context) error {
-	return each(ctx, w.readRoots, w.chooseEmbedder, w.recut, w.finishKeywords, w.embed, w.updateGraph)
+	return each(ctx, w.readRoots, w.chooseEmbedder, w.recut, w.finishKeywords, w.eraseIfDue, w.embed, w.updateGraph)
 }
 
 // validate refuses a bad request before anything is done, and finds its canonical paths.

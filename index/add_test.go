@@ -254,7 +254,7 @@ func TestAddRebuildsTheKeywordIndex(t *testing.T) {
 			must(t, os.Truncate(path, 60))
 		}
 		_, err = f.all().Search(t.Context(), Query{Text: "alpha"})
-		wantError(t, err, "gloss check --repair")
+		wantError(t, err, "`gloss sync`")
 		f.add()
 		f.wantFound("alpha", "a.txt")
 	}

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/gloss/gloss/index/internal/keyword"
 	"github.com/gloss/gloss/index/internal/store"
@@ -25,16 +22,16 @@ type Fault struct {
 func (x *Index) Check(ctx context.Context, onProgress func(Progress)) ([]Fault, error) {
 	w := x.newWriter(AddRequest{OnProgress: onProgress})
 	var err error
-	if w.db, err = x.database(); err != nil {
+	if w.db, err = x.database(); errors.Is(err, ErrDamaged) {
+		return []Fault{{Part: "database", Detail: err.Error()}}, nil
+	} else if err != nil {
 		return nil, err
 	}
-	if unix.Access(x.dir, unix.W_OK) == nil {
-		lock, err := w.lock(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer lock.Close()
+	unlock, err := w.lockIfPossible(ctx)
+	if err != nil {
+		return nil, err
 	}
+	defer unlock()
 	return w.faults(ctx), ctx.Err()
 }
 
@@ -101,50 +98,4 @@ func (w *writer) compareKeywords(ctx context.Context, tx *store.Tx) error {
 		return fmt.Errorf("%w: it holds %d of %d passages", keyword.ErrUnusable, len(held), len(ids))
 	}
 	return nil
-}
-
-// Repair rebuilds the keyword index and the graph, and what else is damaged:
-// passages from their stored text, and that from its file. It returns the faults
-// that there were, and those that are left.
-func (x *Index) Repair(ctx context.Context, onProgress func(Progress)) (found, left []Fault, err error) {
-	if found, err = x.Check(ctx, onProgress); err != nil {
-		return nil, nil, err
-	}
-	w := x.newWriter(AddRequest{OnProgress: onProgress})
-	w.syncing = true
-	err = w.run(ctx, false, w.settleEmbedder, func(ctx context.Context) error {
-		if err := errors.Join(w.db.Reindex(ctx), os.RemoveAll(w.path(graphFile))); err != nil {
-			return err
-		}
-		return w.write(ctx, "the repair", func(tx *store.Tx) error { return w.discard(tx, found) })
-	}, w.scrubIfDue, w.update)
-	// Damage that stops the repair is a result.
-	if left, _ = x.Check(ctx, onProgress); ctx.Err() == nil && slices.ContainsFunc(left, func(f Fault) bool { return f.Part == "database" }) {
-		err = nil
-	}
-	return found, left, err
-}
-
-// discard drops what is damaged, and leaves it for update to make again.
-func (w *writer) discard(tx *store.Tx, faults []Fault) error {
-	for _, fault := range faults {
-		f, ok := w.files[fault.Path]
-		if !ok {
-			continue
-		}
-		if f.Cut = (store.Cut{}); fault.Part == "documents" {
-			if err := tx.RemoveFile(f.ID); err != nil {
-				return err
-			}
-			f.Extractor, f.Documents = 0, 0
-			f.Problems = append(f.Problems[:0:0], lostText)
-			w.paths = append(w.paths, w.roots.owner(f.Path))
-		}
-		if err := tx.PutFile(&f); err != nil {
-			return err
-		}
-		w.mirror(f)
-	}
-	bad, err := tx.BadVectors()
-	return errors.Join(err, tx.RemoveVectors(bad), tx.SetScrubDue(true))
 }

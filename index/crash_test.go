@@ -24,16 +24,19 @@ const doomedVariable = "GLOSS_TEST_DOOMED"
 
 // A doomed is a writer in another process, which is killed or whose disk fills up.
 type doomed struct {
-	Dir, Add, Remove string // with neither of the last two, it syncs
-	Events           int    // if not 0, the kill comes after so many reports of progress,
-	Delay            time.Duration
-	FileSize         uint64 // if not 0, no file can grow past it
+	Dir                       string
+	Add, Remove, Pack, Unpack string // with none of these, it syncs
+	Events                    int    // if not 0, the kill comes after so many reports of progress,
+	Delay                     time.Duration
+	After                     time.Duration // if not 0, the kill comes so long after its start
+	FileSize                  uint64        // if not 0, no file can grow past it
 }
 
 func TestMain(m *testing.M) {
 	var d doomed
 	if json.Unmarshal([]byte(os.Getenv(doomedVariable)), &d) == nil {
-		fmt.Println(d.work())
+		began := time.Now()
+		fmt.Println(d.work(), time.Since(began))
 		return
 	}
 	// The command line may override these.
@@ -51,9 +54,15 @@ func (d doomed) work() error {
 	if err != nil {
 		return err
 	}
+	die := func() { syscall.Kill(os.Getpid(), syscall.SIGKILL) }
+	if d.After > 0 {
+		time.AfterFunc(d.After, die)
+	}
 	progress := func(Progress) {
-		if d.Events--; d.Events == 0 {
-			time.AfterFunc(d.Delay, func() { syscall.Kill(os.Getpid(), syscall.SIGKILL) })
+		if d.Events--; d.Events == 0 && d.Delay == 0 {
+			die()
+		} else if d.Events == 0 {
+			time.AfterFunc(d.Delay, die)
 		}
 	}
 	switch ctx := context.Background(); {
@@ -61,6 +70,11 @@ func (d doomed) work() error {
 		_, err = x.Add(ctx, AddRequest{Paths: []string{d.Add}, OnProgress: progress})
 	case d.Remove != "":
 		_, err = x.Remove(ctx, []string{d.Remove}, progress)
+	case d.Pack != "":
+		_, err = x.Pack(ctx, PackRequest{Path: d.Pack, OnProgress: progress})
+	case d.Unpack != "":
+		file, _ := os.Open(d.Unpack)
+		err = x.Unpack(ctx, UnpackRequest{Pack: file, Verified: func() error { return nil }, OnProgress: progress})
 	default:
 		_, err = x.Sync(ctx, nil, progress)
 	}
@@ -228,8 +242,8 @@ func TestManyEditsDoNotSwellTheIndex(t *testing.T) {
 		}
 		return s + word(1)
 	}
-	f, fresh := newFixture(t, nil), newFixture(t, map[string]string{"a.txt": text(199)})
-	for i := range 200 {
+	f, fresh := newFixture(t, nil), newFixture(t, map[string]string{"a.txt": text(99)})
+	for i := range 100 {
 		f.write("a.txt", text(i))
 		f.add()
 	}

@@ -96,7 +96,7 @@ func newFixture(t *testing.T, files map[string]string) *fixture {
 	return f
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -32,6 +32,8 @@ const (
 	keywordDir   = "keyword.bleve"
 	graphFile    = "vectors.hnsw"
 	lockFile     = "writer.lock"
+	scratchDir   = "writer.scratch"        // what a writer needs only while it runs
+	packingFile  = scratchDir + "/packing" // the path of the pack that is being written
 )
 
 const defaultGraphThreshold = 100_000
@@ -43,6 +45,8 @@ var (
 	ErrNotIndexed = errors.New("not indexed")
 	// ErrEmbedderChanged is wrapped when the stored vectors are another embedder's.
 	ErrEmbedderChanged = errors.New("the index was made with another embedder")
+	// ErrDamaged is wrapped when the index's files are not as they were written.
+	ErrDamaged = store.ErrDamaged
 	// ErrInvalid is wrapped by errors in a request's options.
 	ErrInvalid = errors.New("invalid request")
 )
@@ -79,6 +83,9 @@ type Options struct {
 	// GraphThreshold is the number of vectors from which unscoped searches go
 	// through an HNSW graph instead of the exact scan. Zero means 100,000.
 	GraphThreshold int
+	// OnErase, if set, erases elsewhere what is leaving the index. If it fails or the process
+	// is killed, the next writer calls it again.
+	OnErase func(context.Context, *Erasure) error
 }
 
 // An Index is safe for concurrent use.
@@ -93,7 +100,8 @@ type Index struct {
 	closed bool
 }
 
-// Open returns the index in dir. It creates nothing: the first Add does.
+// Open returns the index in dir. It creates nothing: the first Add does. Damage is
+// reported by the calls that meet it.
 func Open(dir string, o Options) (*Index, error) {
 	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the index %q is not a folder; name a folder with --index", dir)
@@ -104,7 +112,7 @@ func Open(dir string, o Options) (*Index, error) {
 	}
 	o.GraphThreshold = cmp.Or(max(o.GraphThreshold, 0), defaultGraphThreshold)
 	x := &Index{dir: dir, opts: o, keywords: keyword.New(filepath.Join(dir, keywordDir))}
-	if _, err := x.database(); err != nil && !errors.Is(err, ErrEmpty) {
+	if _, err := x.database(); err != nil && !errors.Is(err, ErrEmpty) && !errors.Is(err, ErrDamaged) {
 		return nil, err
 	}
 	return x, nil
@@ -139,6 +147,8 @@ func (x *Index) Generation(ctx context.Context) (generation int64, err error) {
 	return generation, err
 }
 
+func (x *Index) writable() bool { return store.Hindrance(x.dir) == nil }
+
 func (x *Index) path(name string) string { return filepath.Join(x.dir, name) }
 
 // database returns the store, which another process may have created since the last call, or ErrEmpty.
@@ -148,7 +158,7 @@ func (x *Index) database() (*store.Store, error) {
 	if x.closed {
 		return nil, errors.New("the index is closed")
 	}
-	if x.store != nil && x.store.Replaced() { // by an Unpack
+	if x.store != nil && x.store.Outdated() {
 		x.store.Close()
 		x.store = nil
 	}

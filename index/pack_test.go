@@ -3,21 +3,31 @@ package index
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"filippo.io/age"
 
 	"github.com/gloss/gloss/index/internal/pack"
 	"github.com/gloss/gloss/index/internal/store"
 )
 
-func (f *fixture) pack() []byte {
-	var b bytes.Buffer
-	_, err := f.Pack(f.Context(), &b, nil, nil)
+func (f *fixture) pack() []byte { return f.packWith(PackRequest{}) }
+
+func (f *fixture) packWith(req PackRequest) []byte {
+	req.Path = filepath.Join(f.TempDir(), "a.gloss")
+	_, err := f.Pack(f.Context(), req)
 	must(f.T, err)
-	return b.Bytes()
+	data, err := os.ReadFile(req.Path)
+	must(f.T, err)
+	return data
 }
 
 func unpack(t *testing.T, x *Index, data []byte) error {
@@ -33,7 +43,7 @@ func TestAPackCarriesItsDocumentsAndTheIndexMoves(t *testing.T) {
 		t.Error("the pack holds an absolute path, or a file that was not indexed")
 	}
 	must(t, os.RemoveAll(from.docs))
-	_, err := from.Pack(t.Context(), io.Discard, nil, nil)
+	_, err := from.Pack(t.Context(), PackRequest{Path: filepath.Join(t.TempDir(), "b.gloss")})
 	wantError(t, err, "gloss sync")
 
 	to := newFixture(t, map[string]string{"old.md": "Herons wade."})
@@ -81,8 +91,9 @@ func TestABadPackChangesNothing(t *testing.T) {
 	flipped := bytes.Clone(good)
 	flipped[len(flipped)/2] ^= 1
 	db, _ := f.database()
-	outward := filepath.Join(t.TempDir(), "outward")
-	must(t, db.CopyTo(t.Context(), outward, map[string]string{f.docs: store.Documents + "/../.."}))
+	outward, err := db.Copy(t.Context(), map[string]string{f.docs: store.Documents + "/../.."})
+	must(t, err)
+	defer outward.Close()
 	for _, c := range []struct {
 		want string
 		data []byte
@@ -96,7 +107,7 @@ func TestABadPackChangesNothing(t *testing.T) {
 		{"own folder", of(pack.File{Name: "documents/../../escaped", Path: f.doc("a.md")})},
 		{"own folder", of(pack.File{Name: f.doc("escaped"), Path: f.doc("a.md")})},
 		{"does not belong", of(pack.File{Name: "tokens.json", Path: f.doc("a.md")})},
-		{"outside the pack", of(pack.File{Name: databaseFile, Path: outward})},
+		{"outside the pack", of(pack.File{Name: databaseFile, Size: outward.Size, Export: func(w io.Writer) error { return outward.Export(t.Context(), w) }})},
 	} {
 		wantError(t, unpack(t, f.Index, c.data), c.want)
 		f.wantFound("otters", "a.md")
@@ -104,4 +115,55 @@ func TestABadPackChangesNothing(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(f.dir), "*.unpacking-*")); len(left) > 0 {
 		t.Errorf("%v was left", left)
 	}
+}
+
+func TestAnEncryptedPackOpensOnlyWholeAndWithItsKey(t *testing.T) {
+	from, to := newFixture(t, map[string]string{"a.md": "Otters sleep."}), newFixture(t, map[string]string{"old.md": "Herons wade."})
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 5 { // past one of age's chunks
+		from.write(fmt.Sprint(i, ".txt"), fmt.Sprint(random.Perm(3000)))
+	}
+	from.add()
+	to.add()
+	key, _ := age.GenerateX25519Identity()
+	other, _ := age.GenerateX25519Identity()
+	forKey, withWords := from.packWith(PackRequest{Recipients: []string{"# ours\r\n" + key.Recipient().String() + "\r\n"}}), from.packWith(PackRequest{Passphrase: "口令 horse"})
+	open := func(data []byte, passphrase string, identities ...string) error {
+		return to.Unpack(t.Context(), UnpackRequest{Pack: bytes.NewReader(data), Passphrase: passphrase, Identities: identities, Verified: func() error { return nil }})
+	}
+	wantError(t, open(forKey, ""), "--identity")
+	wantError(t, open(forKey, "", other.String()), "another key")
+	wantError(t, open(forKey, "", key.Recipient().String()), "age-keygen")
+	wantError(t, open(withWords, "horse"), "passphrase is wrong")
+	if err := open(withWords, "", key.String()); !errors.Is(err, ErrNeedsPassphrase) {
+		t.Error(err)
+	}
+	for _, at := range []int{0, 20, 40, 100, 150, 170, 200, len(forKey) / 2, len(forKey) - 1} {
+		changed := bytes.Clone(forKey)
+		changed[at] ^= 1
+		wantError(t, open(changed, "", key.String()), "damaged")
+		wantError(t, open(forKey[:at], "", key.String()), "damaged")
+	}
+	wantError(t, open(append(bytes.Clone(forKey), 0), "", key.String()), "damaged")
+	to.wantFound("herons", "old.md")
+	to.wantErased([]string{"Otters"})
+
+	must(t, errors.Join(open(withWords, "口令 horse"), open(forKey, "", other.String(), key.String())))
+	if len(to.search("otters", Keyword)) != 1 {
+		t.Error("nothing was unpacked")
+	}
+	_, err := from.Pack(t.Context(), PackRequest{Path: filepath.Join(t.TempDir(), "a"), Recipients: []string{key.String()}})
+	if wantError(t, err, "not a public key"); strings.Contains(err.Error(), key.String()) {
+		t.Error("the error shows the secret key")
+	}
+
+	if _, err := exec.LookPath("age"); err != nil {
+		t.Skip("the program age is not installed")
+	}
+	identity := filepath.Join(t.TempDir(), "key.txt")
+	must(t, os.WriteFile(identity, []byte(key.String()), 0o600))
+	program := exec.Command("age", "--decrypt", "--identity", identity)
+	program.Stdin = bytes.NewReader(forKey)
+	plain, err := program.Output()
+	must(t, errors.Join(err, open(plain, "")))
 }

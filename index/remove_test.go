@@ -1,52 +1,13 @@
 package index
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	zap "github.com/blevesearch/zapx/v17"
-
-	"github.com/gloss/gloss/index/internal/keyword"
 )
-
-// rawHolds reports whether any of the index's own files has some bytes in it.
-func (f *fixture) rawHolds(s string) (found bool) {
-	must(f.T, filepath.WalkDir(f.dir, func(path string, e fs.DirEntry, err error) error {
-		if err != nil || e.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		found = found || bytes.Contains(data, []byte(s))
-		return err
-	}))
-	return found
-}
-
-// terms returns the words in the dictionaries of all segment files, live or not.
-// Dictionaries share letters between words, so rawHolds cannot see them.
-func (f *fixture) terms() (terms []string) {
-	paths, err := filepath.Glob(f.path("*/*.zap"))
-	must(f.T, err)
-	for _, path := range paths {
-		segment, err := new(zap.ZapPlugin).Open(path)
-		must(f.T, err)
-		dictionary, err := segment.Dictionary("terms")
-		must(f.T, err)
-		entries := dictionary.AutomatonIterator(nil, nil, nil)
-		for e, _ := entries.Next(); e != nil; e, _ = entries.Next() {
-			terms = append(terms, e.Term)
-		}
-		must(f.T, segment.Close())
-	}
-	return terms
-}
 
 func TestRemoveLeavesNoWords(t *testing.T) {
 	for _, stopped := range []bool{false, true} {
@@ -58,7 +19,7 @@ func TestRemoveLeavesNoWords(t *testing.T) {
 			f.write("3-qqname.md", "---\nowner: qqfield\n---\n# qqtitle\n"+strings.Repeat("The pump "+secret+" runs. ", 900))
 			f.add()
 		}
-		if !f.rawHolds("qqsecret") || !slices.Contains(f.terms(), "qqsecret") {
+		if all := written(t, f.dir); !strings.Contains(all, "qqsecret runs") || !strings.Contains(all, "term:qqsecret") {
 			t.Fatal("there is nothing to erase")
 		}
 		ctx, cancel := context.WithCancel(t.Context())
@@ -74,21 +35,32 @@ func TestRemoveLeavesNoWords(t *testing.T) {
 		if stopped {
 			f.sync()
 		}
-		for _, w := range []string{"qqearlier", "qqsecret", "qqtitle", "qqfield", "qqname"} {
-			if f.rawHolds(w) {
-				t.Errorf("%s is still in the index's bytes", w)
-			}
-		}
-		ids, state, err := keyword.New(f.path(keywordDir)).Check(t.Context())
-		must(t, err)
-		if c := f.counts(); len(ids) != c.Passages || state.Passages != c.Passages || c.Files != 60 {
-			t.Errorf("%d passages have keywords, of %+v", len(ids), c)
-		}
-		for _, term := range f.terms() {
-			if strings.HasPrefix(term, "qq") {
-				t.Errorf("%s is still in the term dictionary", term)
-			}
-		}
+		f.wantErased([]string{"qqearlier", "qqsecret", "qqtitl", "qqfield", "qqname"})
+		must(t, f.differsFromFresh("3-qqname.md"))
+	}
+}
+
+func TestARemovedFileThatIsEditedAndRenamedStaysOutOrIsReported(t *testing.T) {
+	f := newFixture(t, map[string]string{"keep.txt": "pump keep", "a.txt": "pump a"})
+	f.add()
+	f.remove(f.doc("a.txt"))
+	f.write("a.txt", "pump edited")
+	f.sync()
+	must(t, os.Rename(f.doc("a.txt"), f.doc("b.txt")))
+	f.write("other.txt", "pump other")
+	if r := f.sync(); len(r.MaybeRemoved) > 0 {
+		t.Errorf("it was followed, and the report is %+v", r)
+	}
+	f.wantFound("pump", "keep.txt", "other.txt")
+
+	f.write("b.txt", "pump edited again")
+	must(t, os.Rename(f.doc("b.txt"), f.doc("c.txt")))
+	if r := f.sync(); !slices.Equal(r.MaybeRemoved, []string{f.doc("c.txt")}) {
+		t.Errorf("the report is %+v", r)
+	}
+	f.write("later.txt", "pump later")
+	if r := f.sync(); len(r.MaybeRemoved) > 0 {
+		t.Errorf("it was reported again: %+v", r)
 	}
 }
 

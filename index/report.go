@@ -12,7 +12,7 @@ const (
 	StageChecking  = "checking"  // Done and Total count files
 	StagePacking   = "packing"   // Done and Total count bytes
 	StageUnpacking = "unpacking" // so do these
-	StageRewriting = "rewriting" // the index, without what was removed
+	StageRewriting = "rewriting" // the parts of the index that held what was removed
 )
 
 // Progress says what a writer is doing.
@@ -33,6 +33,9 @@ type AddReport struct {
 	Passages int // written
 	Embedded int // vectors made
 	Skipped  []Skip
+	// MaybeRemoved lists the new files, if one that Remove had taken out has gone from its place
+	// and was not found elsewhere: it may be among them, edited and renamed.
+	MaybeRemoved []string
 	// NeedsMultilingual is set if much of the new text is in a language that the index's embedder cannot read.
 	NeedsMultilingual bool
 }

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"cmp"
+	"context"
 	"iter"
 	"maps"
 	"path/filepath"
@@ -19,6 +21,33 @@ func loadRoots(tx *store.Tx) (roots, error) {
 	all := roots{}
 	for _, r := range list {
 		all[r.Path] = r
+	}
+	return all, err
+}
+
+// Roots returns the files and folders that were added.
+func (x *Index) Roots(ctx context.Context) ([]string, error) {
+	all, err := x.roots(ctx)
+	return slices.Sorted(maps.Keys(all)), err
+}
+
+// Folders returns the folders that Sync would look into.
+func (x *Index) Folders(ctx context.Context) (folders []string, _ error) {
+	all, err := x.roots(ctx)
+	for root := range all {
+		_, under, _ := x.walk(ctx, all, root) // Sync reports what cannot be listed
+		folders = append(folders, under...)
+	}
+	return folders, cmp.Or(err, ctx.Err())
+}
+
+func (x *Index) roots(ctx context.Context) (all roots, err error) {
+	db, err := x.database()
+	if err == nil {
+		err = db.Read(ctx, func(tx *store.Tx) error {
+			all, err = loadRoots(tx)
+			return err
+		})
 	}
 	return all, err
 }

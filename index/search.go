@@ -178,7 +178,7 @@ func (x *Index) matching(ctx context.Context, r reading, words string, k int) ([
 		hits, err = x.keywords.Search(ctx, q)
 	}
 	if errors.Is(err, keyword.ErrUnusable) {
-		err = fmt.Errorf("%w; run `gloss check --repair` to rebuild it", err)
+		err = fmt.Errorf("%s: %w; run `gloss sync` to rebuild it", x.path(keywordDir), err)
 	}
 	return hits, err
 }

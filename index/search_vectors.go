@@ -25,7 +25,7 @@ func (x *Index) newProbe(ctx context.Context, r reading, text string) (*probe, e
 	}
 	table, err := x.vectors.load(r.Tx)
 	if err != nil {
-		return nil, fmt.Errorf("load the vectors of %s: %w; run `gloss check`", x.dir, err)
+		return nil, err
 	}
 	queries, err := embedTexts(ctx, embedder, []string{text}, true, table.dims)
 	if err != nil {

@@ -28,7 +28,7 @@ type Status struct {
 	Roots        []RootStatus
 	Files        []FileStatus
 	Multilingual bool // whether the vectors are the multilingual embedder's
-	// Unfinished is set if a Remove was stopped before it had rewritten the index.
+	// Unfinished is set if words that have left the index are still to be erased.
 	Unfinished bool
 }
 

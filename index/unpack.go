@@ -1,10 +1,8 @@
 package index
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +21,9 @@ import (
 type UnpackRequest struct {
 	Pack io.Reader
 	Size int64
+	// An encrypted pack needs one of these. Each identity is a text that holds age's secret keys.
+	Passphrase string
+	Identities []string
 	// Models is the folder that the models' folders are written into. Once all is verified, and
 	// before the index is switched, Verified is called to take them from there.
 	Models     func() (string, error)
@@ -33,41 +34,41 @@ type UnpackRequest struct {
 // Unpack replaces the index with a pack's, in one step once all of it is verified. Readers
 // in any process go on with the new one.
 func (x *Index) Unpack(ctx context.Context, req UnpackRequest) error {
+	plain, err := pack.Decrypt(req.Pack, req.Passphrase, req.Identities)
+	if err != nil {
+		return err
+	}
 	w := x.newWriter(AddRequest{OnProgress: req.OnProgress})
 	lock, err := w.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := x.replaceable(); err != nil {
+	if err := cmp.Or(w.sweep(ctx), x.replaceable()); err != nil {
 		return err
 	}
-	parent, prefix := filepath.Dir(x.dir), "."+filepath.Base(x.dir)+".unpacking-"
-	beside, _ := os.ReadDir(parent)
-	for _, e := range beside {
-		if strings.HasPrefix(e.Name(), prefix) { // a kill left it
-			os.RemoveAll(filepath.Join(parent, e.Name()))
-		}
-	}
-	staged, err := os.MkdirTemp(parent, prefix)
+	parent := filepath.Dir(x.dir)
+	staged, err := os.MkdirTemp(parent, x.stagePrefix())
 	if err != nil {
 		return fmt.Errorf("a pack is unpacked beside the index, in %s: %w", parent, cause(err))
 	}
 	defer os.RemoveAll(staged)
-	sums, err := pack.Read(ctx, req.Pack, func(name string) (string, error) {
+	sums, err := pack.Read(ctx, plain, func(name string) (string, fs.FileMode, error) {
 		switch top, rest, _ := strings.Cut(name, "/"); {
 		case top == packedModels && strings.Contains(rest, "/"):
 			dir, err := req.Models()
-			return filepath.Join(dir, rest), err
+			return filepath.Join(dir, rest), 0o644, err
 		case slices.Contains([]string{databaseFile, keywordDir, graphFile, store.Documents}, top):
-			return filepath.Join(staged, name), nil
+			return filepath.Join(staged, name), 0o600, nil
 		}
-		return "", fmt.Errorf("%q does not belong in a pack", name)
+		return "", 0, fmt.Errorf("%q does not belong in a pack", name)
 	}, bytesOf(StageUnpacking, req.Size, w.req.OnProgress))
 	if err == nil {
-		err = cmp.Or(store.Adopt(ctx, filepath.Join(staged, databaseFile)), os.WriteFile(filepath.Join(staged, pack.SumsFile), sums, 0o644))
+		err = w.adopt(ctx, staged, sums)
 	}
-	if err != nil {
+	if errors.Is(err, syscall.ENOSPC) {
+		return fmt.Errorf("the disk is full, and the index is as it was; free some space and unpack again: %w", err)
+	} else if err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("the pack is refused, and the index is as it was: %w", err))
 	}
 	if err := req.Verified(); err != nil {
@@ -86,27 +87,19 @@ func (x *Index) Unpack(ctx context.Context, req UnpackRequest) error {
 	return nil
 }
 
-// replaceable refuses an index's folder that holds anything that a person may have put there.
-func (x *Index) replaceable() error {
-	listed, _ := os.ReadFile(x.path(pack.SumsFile))
-	sums := map[string]bool{}
-	for line := range bytes.Lines(listed) {
-		sums[string(line)] = true
+// stagePrefix starts the name of the folder, beside the index, that a pack is unpacked into.
+func (x *Index) stagePrefix() string { return "." + filepath.Base(x.dir) + ".unpacking-" }
+
+// adopt makes an index of a pack's verified files.
+func (w *writer) adopt(ctx context.Context, dir string, sums []byte) error {
+	if err := cmp.Or(store.Adopt(ctx, filepath.Join(dir, databaseFile)), os.WriteFile(filepath.Join(dir, pack.SumsFile), sums, 0o600)); err != nil {
+		return err
 	}
-	return filepath.WalkDir(x.dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case x.owns(path) && entry.IsDir():
-			return fs.SkipDir
-		case x.owns(path) || entry.IsDir() || entry.Name() == ".DS_Store":
-			return nil
-		}
-		if data, err := os.ReadFile(path); err == nil {
-			if sum := sha256.Sum256(data); sums[pack.Line(path[len(x.dir)+1:], sum[:])] {
-				return nil
-			}
-		}
-		return fmt.Errorf("unpacking replaces the index's whole folder, and %s is neither the index's nor as a pack left it: move it away, or name another folder with --index", path)
-	})
+	staged, err := Open(dir, Options{})
+	if err != nil {
+		return err
+	}
+	defer staged.Close()
+	own := staged.newWriter(w.req)
+	return own.run(ctx, false, own.checkKeywords)
 }

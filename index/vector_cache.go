@@ -1,6 +1,7 @@
 package index
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"sync"
@@ -75,7 +76,14 @@ func (c *vectorCache) load(tx *store.Tx) (*vectorTable, error) {
 
 // loadVectors appends to set those of the store's n vectors that are past its last.
 func loadVectors(tx *store.Tx, set *vector.Set, n int) error {
-	return tx.EachVector(set.Last(), func(id int64, v []float32) error { return set.Append(id, v, n) })
+	return tx.EachVector(set.Last(), func(id int64, v []float32) error {
+		if !store.IsUnit(v) {
+			return tx.Store.Damage(fmt.Errorf("vector %d is not of unit length", id))
+		} else if err := set.Append(id, v, n); err != nil {
+			return tx.Store.Damage(err)
+		}
+		return nil
+	})
 }
 
 // A graphCache holds the graph until its file is replaced.

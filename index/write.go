@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,6 +37,8 @@ type writer struct {
 	copied    map[string]int    // by contentKey, the new files that the index already held
 	withdrawn withdrawn
 
+	added []string // the paths of new files
+
 	embedder  Embedder // nil if there is none, or none yet
 	undecided bool     // the text may still call for another embedder
 	before    int64    // the last passage that an earlier writer wrote
@@ -50,11 +53,12 @@ func (x *Index) newWriter(req AddRequest) *writer {
 	}
 	return &writer{
 		Index: x, req: req, named: pathSet{}, tools: sync.OnceValue(extract.Tools),
-		files: map[string]store.File{}, byContent: map[string]string{}, copied: map[string]int{},
+		extractor: extract.Extractor{Scratch: x.path(scratchDir)},
+		files:     map[string]store.File{}, byContent: map[string]string{}, copied: map[string]int{},
 	}
 }
 
-// run takes some steps under the lock, once the index is open and no Remove is left unfinished.
+// run takes some steps under the lock, once the index is open and no erasure is left unfinished.
 func (w *writer) run(ctx context.Context, create bool, steps ...step) error {
 	if _, err := w.database(); err != nil && !(create && errors.Is(err, ErrEmpty)) || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
@@ -64,8 +68,9 @@ func (w *writer) run(ctx context.Context, create bool, steps ...step) error {
 		return err
 	}
 	defer lock.Close()
+	defer os.Remove(w.path(scratchDir))
 	defer w.extractor.Close()
-	return each(ctx, append([]step{w.begin, w.scrubIfDue}, steps...)...)
+	return each(ctx, append([]step{w.sweep, w.begin, w.eraseIfDue}, steps...)...)
 }
 
 func each(ctx context.Context, steps ...step) error {
@@ -83,7 +88,9 @@ func (w *writer) lock(ctx context.Context) (*flock.Flock, error) {
 	if err == nil {
 		held, err = lock.TryLock()
 	}
-	if err != nil {
+	if errors.Is(err, syscall.ENOSPC) {
+		return nil, store.Full(w.dir)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot write to the index %s: %w; choose another folder with --index", w.dir, cause(err))
 	}
 	if !held {
@@ -93,35 +100,57 @@ func (w *writer) lock(ctx context.Context) (*flock.Flock, error) {
 	return lock, err
 }
 
+// lockIfPossible is for work that only reads, and must run on read-only storage too.
+func (w *writer) lockIfPossible(ctx context.Context) (unlock func() error, _ error) {
+	lock, err := w.lock(ctx)
+	if err == nil {
+		return lock.Close, nil
+	} else if ctx.Err() != nil || w.writable() {
+		return nil, err
+	}
+	return func() error { return nil }, nil
+}
+
 // begin opens or creates the store, and reads what the writer mirrors.
 func (w *writer) begin(ctx context.Context) (err error) {
 	if w.db, err = w.database(); errors.Is(err, ErrEmpty) {
-		// What was derived from an earlier database must not outlive it.
-		if err := cmp.Or(os.RemoveAll(w.path(graphFile)), w.keywords.Reset(ctx), store.Create(w.path(databaseFile))); err != nil {
-			return w.writeFailed("anything", err)
-		}
-		w.db, err = w.database()
+		err = w.create(ctx, func(*store.Tx) error { return nil })
 	}
 	if err != nil {
 		return err
+	} else if err := w.db.Prepare(ctx); err != nil {
+		return w.writeFailed("anything", err)
 	}
-	return w.db.Read(ctx, func(tx *store.Tx) error {
-		files, err := tx.Files()
-		if err != nil {
+	return w.db.Read(ctx, func(tx *store.Tx) (err error) {
+		if w.withdrawn.all, err = tx.Withdrawn(); err != nil {
 			return err
 		}
-		for _, f := range files {
-			w.mirror(f)
-		}
-		if w.roots, err = loadRoots(tx); err != nil {
-			return err
-		}
-		if w.before, err = tx.LastPassage(); err != nil {
-			return err
-		}
-		w.withdrawn.all, err = tx.Withdrawn()
-		return err
+		return w.mirrorAll(tx)
 	})
+}
+
+// create puts a new database in place. What was derived from an earlier one must not outlive it.
+func (w *writer) create(ctx context.Context, fill func(*store.Tx) error) (err error) {
+	if err := cmp.Or(os.RemoveAll(w.path(graphFile)), w.keywords.Reset(ctx), store.Create(ctx, w.path(databaseFile), fill)); err != nil {
+		return w.writeFailed("anything", err)
+	}
+	w.db, err = w.database()
+	return err
+}
+
+func (w *writer) mirrorAll(tx *store.Tx) error {
+	files, err := tx.Files()
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		w.mirror(f)
+	}
+	if w.roots, err = loadRoots(tx); err != nil {
+		return err
+	}
+	w.before, err = tx.LastPassage()
+	return err
 }
 
 func (w *writer) mirror(f store.File) {
@@ -137,8 +166,12 @@ func (w *writer) write(ctx context.Context, what string, change func(*store.Tx) 
 
 // writeFailed passes nil through.
 func (w *writer) writeFailed(what string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, ErrDamaged) {
+		return err
+	} else if hindrance := store.Hindrance(w.dir); hindrance != nil {
+		return fmt.Errorf("cannot record %s: %w", what, hindrance)
+	} else if errors.Is(err, store.ErrStorage) {
+		return fmt.Errorf("cannot record %s: %w", what, err)
 	}
 	return fmt.Errorf("cannot record %s in the index %s: %w; check that the disk has room, and run the command again", what, w.dir, err)
 }

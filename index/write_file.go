@@ -148,7 +148,7 @@ func (w *writer) keep(ctx context.Context, f store.File) error {
 func (w *writer) replace(ctx context.Context, f store.File, docs []content.Document) error {
 	outcome := &w.report.Updated
 	if old := w.files[f.Path]; old.ID == 0 || old.Skipped() {
-		outcome = &w.report.Added
+		outcome, w.added = &w.report.Added, append(w.added, f.Path)
 	}
 	if err := w.put(ctx, f, docs); err != nil {
 		return err

@@ -47,16 +47,13 @@ func (w *writer) readRoots(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return w.reportMissed(ctx, listed)
 }
 
 // list returns what is under a root. If that cannot be known, as when its drive is
 // unplugged, it records why and returns false.
 func (w *writer) list(ctx context.Context, root store.Root) ([]walk.Entry, bool, error) {
-	entries, err := walk.Files(ctx, root.Path, w.roots.excludes(root.Path), func(path string) bool {
-		_, another := w.roots[path]
-		return another || w.owns(path)
-	})
+	entries, _, err := w.walk(ctx, w.roots, root.Path)
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
 	}
@@ -78,7 +75,18 @@ func (w *writer) list(ctx context.Context, root store.Root) ([]walk.Entry, bool,
 	return entries, err == nil, w.write(ctx, root.Path, func(tx *store.Tx) error { return tx.PutRoot(root) })
 }
 
+// walk lists the files and folders of one of some roots.
+func (x *Index) walk(ctx context.Context, all roots, root string) ([]walk.Entry, []string, error) {
+	return walk.Files(ctx, root, all.excludes(root), func(path string) bool {
+		_, another := all[path]
+		return another || x.owns(path)
+	})
+}
+
 func cannotOpen(err error) content.Problem {
+	if errors.Is(err, walk.ErrRules) {
+		return content.Problem{Reason: content.Unreadable, Cause: fmt.Sprintf("nothing in it was read, since %v", err), Remedy: "mend that file and run `gloss sync`"}
+	}
 	return content.Problem{
 		Reason: content.Unreadable, Cause: fmt.Sprintf("it cannot be opened (%v)", cause(err)),
 		Remedy: "check its permissions, and where it points if it is a link, then run `gloss sync`",
@@ -87,24 +95,28 @@ func cannotOpen(err error) content.Problem {
 
 // owns reports whether path is one of the index's own files.
 func (x *Index) owns(path string) bool {
-	return filepath.Dir(path) == x.dir && slices.ContainsFunc([]string{databaseFile, keywordDir, graphFile, lockFile, pack.SumsFile},
+	return filepath.Dir(path) == x.dir && slices.ContainsFunc([]string{databaseFile, keywordDir, graphFile, lockFile, scratchDir, pack.SumsFile},
 		func(name string) bool { return strings.HasPrefix(filepath.Base(path), name) })
 }
 
 // drop takes a file that has vanished out of the index.
 func (w *writer) drop(ctx context.Context, f store.File) error {
+	key, movedTo := contentKey(f), ""
+	if w.copied[key] > 0 {
+		movedTo = w.byContent[key]
+	}
 	if err := w.write(ctx, f.Path, func(tx *store.Tx) error {
 		if root, ok := w.roots[f.Path]; ok && !root.Folder {
 			if err := tx.RemoveRoot(f.Path); err != nil {
 				return err
 			}
 		}
-		return tx.RemoveFile(f.ID)
+		return errors.Join(tx.NoteGone(f.Path, movedTo), tx.RemoveFile(f.ID))
 	}); err != nil {
 		return err
 	}
 	delete(w.files, f.Path)
-	if key := contentKey(f); w.copied[key] > 0 {
+	if movedTo != "" {
 		w.copied[key]--
 		w.report.Added--
 		w.report.Moved++

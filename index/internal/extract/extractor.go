@@ -22,6 +22,10 @@ const (
 // An Extractor reads files, one at a time, in a child process that it starts when
 // there is none. The zero Extractor is ready, and must be closed.
 type Extractor struct {
+	// Scratch is the folder under which readers put their temporary files. It is made if need
+	// be. By default it is the system's.
+	Scratch string
+
 	patience time.Duration // for one step, such as a page
 	memory   int64
 
@@ -89,7 +93,8 @@ func (e *Extractor) start() error {
 	child := exec.Command(self)
 	child.Env = append(os.Environ(), fmt.Sprint(childVariable, "=", cmp.Or(e.memory, defaultMemory)))
 	// A killed reader cannot clear up. Most need no folder, so a failure here is theirs to report.
-	if e.temp, _ = os.MkdirTemp("", "gloss-"); e.temp != "" {
+	os.Mkdir(e.Scratch, 0o700)
+	if e.temp, _ = os.MkdirTemp(e.Scratch, "gloss-"); e.temp != "" {
 		child.Env = append(child.Env, "TMPDIR="+e.temp)
 	}
 	child.ExtraFiles, child.SysProcAttr = []*os.File{childIn, childOut}, &syscall.SysProcAttr{Setpgid: true}

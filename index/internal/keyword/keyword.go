@@ -31,6 +31,7 @@ const (
 	termsField  = "terms"
 	lengthField = "length"
 	stateKey    = "state"
+	rootFile    = "root.bolt"
 )
 
 // ErrUnusable means that the index must be Reset and filled again.
@@ -56,6 +57,8 @@ type Index struct {
 	dir string
 	// mu lets a writer past this process's readers, whose shared file locks might never all lapse at once.
 	mu sync.RWMutex
+	// verified holds, by path, the fs.FileInfo of each segment when it last passed its checksum.
+	verified sync.Map
 }
 
 // New returns the index in dir, without touching it.
@@ -70,11 +73,21 @@ func (x *Index) State(ctx context.Context) (state State, err error) {
 	return state, err
 }
 
+// read calls use with a snapshot whose files are sound.
 func (x *Index) read(ctx context.Context, use func(bleve.IndexReader, State) error) error {
-	if _, err := os.Stat(filepath.Join(x.dir, "root.bolt")); errors.Is(err, fs.ErrNotExist) {
-		return ErrUnusable
+	if root, err := os.Stat(filepath.Join(x.dir, rootFile)); errors.Is(err, fs.ErrNotExist) || err == nil && root.Size() == 0 {
+		return fmt.Errorf("%w: %s is missing or empty", ErrUnusable, rootFile)
 	}
-	return x.open(ctx, true, func(s *scorch.Scorch) error { return snapshot(s, use) })
+	return x.open(ctx, true, func(s *scorch.Scorch) error {
+		return snapshot(s, func(r bleve.IndexReader, state State) error {
+			for _, segment := range segments(r) {
+				if err := x.verify(pathOf(segment)); err != nil {
+					return err
+				}
+			}
+			return use(r, state)
+		})
+	})
 }
 
 func snapshot(s *scorch.Scorch, use func(bleve.IndexReader, State) error) error {

@@ -73,7 +73,7 @@ func (x *Index) Apply(ctx context.Context, add []Passage, remove []int64, last i
 		if err := commit(s, batch, next); err != nil {
 			return err
 		}
-		return merge(ctx, s)
+		return merge(ctx, s, &mergeplan.DefaultMergePlanOptions)
 	})
 }
 
@@ -113,9 +113,9 @@ func commit(s *scorch.Scorch, batch *bleve.Batch, state State) error {
 
 // merge waits for the merges that are due, which closing would abandon.
 // ForceMerge retries a failure for ever, so it is watched; closing s ends it.
-func merge(ctx context.Context, s *scorch.Scorch) error {
+func merge(ctx context.Context, s *scorch.Scorch, plan *mergeplan.MergePlanOptions) error {
 	done := make(chan error, 1)
-	go func() { done <- s.ForceMerge(ctx, &mergeplan.DefaultMergePlanOptions) }()
+	go func() { done <- s.ForceMerge(ctx, plan) }()
 	for {
 		select {
 		case err := <-done:

@@ -1,12 +1,13 @@
 // Package pack reads and writes the file that carries an index to another machine.
 //
 // It is a gzipped tar of regular files. The first is FORMAT. The last is SHA256SUMS, which
-// lists all the others in order, as sha256sum does.
+// lists all the others in order, as sha256sum does. The whole may be encrypted in age's format.
 package pack
 
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
@@ -36,6 +37,12 @@ func Line(name string, sum []byte) string {
 	return fmt.Sprintf("%x  %s\n", sum, name)
 }
 
+// NameIn returns the name in a Line.
+func NameIn(line string) string {
+	_, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "  ")
+	return strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(name)
+}
+
 // meter counts what passes, and stops it when its context ends.
 type meter struct {
 	ctx    context.Context
@@ -50,7 +57,12 @@ func (m *meter) Write(p []byte) (int, error) {
 }
 
 // File is a file to pack, under a slash-separated name.
-type File struct{ Name, Path string }
+type File struct {
+	Name, Path string
+	// Export, for a file that has no Path, writes its Size bytes.
+	Export func(io.Writer) error
+	Size   int64
+}
 
 // Write writes a pack, and reports the bytes of the files that it has read so far.
 func Write(ctx context.Context, w io.Writer, files []File, compress bool, onRead func(done int64)) error {
@@ -61,37 +73,47 @@ func Write(ctx context.Context, w io.Writer, files []File, compress bool, onRead
 	zipped, _ := gzip.NewWriterLevel(w, level)
 	archive, m := tar.NewWriter(zipped), &meter{ctx: ctx, onRead: onRead}
 	var sums bytes.Buffer
-	add := func(name string, size int64, changed time.Time, r io.Reader) error {
+	add := func(name string, size int64, changed time.Time, export func(io.Writer) error) error {
 		sum := sha256.New()
-		err := archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o644, ModTime: changed, Format: tar.FormatPAX})
+		err := archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: changed, Format: tar.FormatPAX})
 		if err == nil {
-			_, err = io.CopyN(io.MultiWriter(archive, sum, m), r, size)
+			err = export(io.MultiWriter(archive, sum, m))
 		}
 		sums.WriteString(Line(name, sum.Sum(nil)))
 		return err
 	}
-	if err := add(formatFile, int64(len(format)), time.Now(), strings.NewReader(format)); err != nil {
-		return err
+	addText := func(name, text string) error {
+		return add(name, int64(len(text)), time.Now(), func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
 	}
-	for _, f := range files {
+	addFile := func(f File) error {
+		if f.Export != nil {
+			return add(f.Name, f.Size, time.Now(), f.Export)
+		}
 		file, err := os.Open(f.Path)
 		if err != nil {
 			return err
 		}
+		defer file.Close()
 		info, err := file.Stat()
-		if err == nil {
-			err = add(f.Name, info.Size(), info.ModTime(), file)
+		if err != nil {
+			return err
 		}
-		if file.Close(); err != nil {
-			return fmt.Errorf("packing %s: %w", f.Path, err)
+		return add(f.Name, info.Size(), info.ModTime(), func(w io.Writer) error { _, err := io.CopyN(w, file, info.Size()); return err })
+	}
+	if err := addText(formatFile, format); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := addFile(f); err != nil {
+			return fmt.Errorf("packing %s: %w", f.Name, err)
 		}
 	}
-	return errors.Join(add(SumsFile, int64(sums.Len()), time.Now(), strings.NewReader(sums.String())), archive.Close(), zipped.Close())
+	return cmp.Or(addText(SumsFile, sums.String()), archive.Close(), zipped.Close())
 }
 
-// Read writes each file of a pack, synced, to the new path that place gives it, and reports the
+// Read writes each file of a pack, synced, to the new path and with the mode that place gives it, and reports the
 // bytes of r that it has read so far. Until it returns nil, nothing that it wrote may be trusted.
-func Read(ctx context.Context, r io.Reader, place func(name string) (string, error), onRead func(done int64)) (sums []byte, _ error) {
+func Read(ctx context.Context, r io.Reader, place func(name string) (string, fs.FileMode, error), onRead func(done int64)) (sums []byte, _ error) {
 	zipped, err := gzip.NewReader(io.TeeReader(r, &meter{ctx: ctx, onRead: onRead}))
 	if err != nil {
 		return nil, errNoPack
@@ -119,12 +141,12 @@ func Read(ctx context.Context, r io.Reader, place func(name string) (string, err
 		case h.Name == SumsFile:
 			return sums, finish(archive, zipped, sums)
 		}
-		path, err := place(h.Name)
+		path, mode, err := place(h.Name)
 		if err != nil {
 			return nil, err
 		}
 		sum := sha256.New()
-		if err := create(path, io.TeeReader(archive, sum), h.ModTime); errors.As(err, new(*fs.PathError)) {
+		if err := create(path, mode, io.TeeReader(archive, sum), h.ModTime); errors.As(err, new(*fs.PathError)) {
 			return nil, err
 		} else if err != nil {
 			return nil, damaged(err)
@@ -156,8 +178,7 @@ func finish(archive *tar.Reader, zipped io.Reader, sums []byte) error {
 	for line := range bytes.Lines(sums) {
 		var ok bool
 		if listed, ok = bytes.CutPrefix(listed, line); !ok {
-			_, name, _ := strings.Cut(strings.TrimSpace(string(line)), "  ")
-			return damaged(fmt.Errorf("the checksum of %s is wrong", name))
+			return damaged(fmt.Errorf("the checksum of %s is wrong", NameIn(string(line))))
 		}
 	}
 	if _, err := archive.Next(); len(listed) > 0 || err != io.EOF {
@@ -168,11 +189,11 @@ func finish(archive *tar.Reader, zipped io.Reader, sums []byte) error {
 	return nil
 }
 
-func create(path string, r io.Reader, changed time.Time) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+func create(path string, mode fs.FileMode, r io.Reader, changed time.Time) error {
+	if err := os.MkdirAll(filepath.Dir(path), mode|mode&0o444>>2); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -186,7 +207,7 @@ func create(path string, r io.Reader, changed time.Time) error {
 func Folder(prefix, dir string) (files []File, err error) {
 	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files = append(files, File{prefix + path[len(dir):], path})
+			files = append(files, File{Name: prefix + path[len(dir):], Path: path})
 		} else if path == dir && errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/gloss/gloss/kernels/vec"
 )
 
 // Structure returns what SQLite itself finds wrong with the database.
@@ -16,7 +18,7 @@ func (t *Tx) Structure() ([]string, error) {
 func (s *Store) Reindex(ctx context.Context) error {
 	_, err := s.db.ExecContext(ctx, `REINDEX; DELETE FROM documents WHERE file NOT IN (SELECT id FROM files);
 		DELETE FROM passages WHERE doc NOT IN (SELECT id FROM documents); DELETE FROM names WHERE doc NOT IN (SELECT id FROM documents)`)
-	return err
+	return s.explain(err)
 }
 
 // CheckFile reports whether a file's documents match their hashes, and whether its
@@ -26,7 +28,7 @@ func (t *Tx) CheckFile(file int64) (documents, passages bool, err error) {
 	passages = true
 	for _, s := range summaries {
 		d, err := t.Document(s.ID)
-		if err != nil || d == nil || Digest(d.Document) != s.Digest || revOf(d.Text) != d.Rev {
+		if err != nil || d == nil || Digest(d.Document) != s.Digest {
 			return false, false, nil // a value that does not parse is damage too
 		}
 		var id, key, next int64
@@ -57,17 +59,16 @@ func (t *Tx) BadVectors() (bad []int64, err error) {
 		return nil, err
 	}
 	err = t.EachVector(0, func(id int64, v []float32) error {
-		square := 0.0
-		for _, x := range v {
-			square += float64(x) * float64(x)
-		}
-		if !slices.Contains(usual, len(v)) || !(math.Abs(square-1) < 1e-3) {
+		if !slices.Contains(usual, len(v)) || !IsUnit(v) {
 			bad = append(bad, id)
 		}
 		return nil
 	})
 	return bad, err
 }
+
+// IsUnit reports whether a vector has the length that every stored one was given.
+func IsUnit(v []float32) bool { return len(v) > 0 && math.Abs(float64(vec.Dot(v, v))-1) < 1e-3 }
 
 // RemoveVectors drops some vectors, so that they are made again.
 func (t *Tx) RemoveVectors(ids []int64) error {

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -41,9 +42,15 @@ func (t *Tx) Summaries(file int64) ([]Summary, error) {
 }
 
 func (t *Tx) documents(where string, args ...any) ([]Document, error) {
-	return all(t, func(d *Document) []any {
+	docs, err := all(t, func(d *Document) []any {
 		return []any{&d.Number, &d.File, &d.ID, &d.Line, &d.Rev, &d.Title, &d.Untitled, asSeconds{&d.Date}, asJSON{&d.Fields}, asJSON{&d.Sections}, asJSON{&d.Marks}, &d.Text}
 	}, "SELECT id, file, record, line, rev, title, untitled, date, fields, sections, marks, text FROM documents WHERE "+where, args...)
+	for _, d := range docs {
+		if revOf(d.Text) != d.Rev {
+			return nil, t.Store.Damage(errors.New("a document's text does not match its hash"))
+		}
+	}
+	return docs, err
 }
 
 func (t *Tx) document(where string, args ...any) (*Document, error) {
@@ -111,7 +118,9 @@ func (t *Tx) MoveDocument(id int64, line int) error {
 }
 
 // RemoveDocument removes a document with its passages and names. Their vectors stay until PruneVectors.
-func (t *Tx) RemoveDocument(id int64) error { return t.exec("DELETE FROM documents WHERE id = ?", id) }
+func (t *Tx) RemoveDocument(id int64) error {
+	return errors.Join(t.noteErased("id = ?", id), t.exec("DELETE FROM documents WHERE id = ?", id))
+}
 
 // AddDocument stores a document of f with its passages, which get consecutive IDs, and its names.
 func (t *Tx) AddDocument(f File, d content.Document, passages []chunk.Passage) error {

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/gloss/gloss/index/internal/extract/content"
+import (
+	"errors"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+)
 
 // A File is what is known of a file as it was last met, whether it was read or not.
 type File struct {
@@ -64,4 +68,6 @@ func (t *Tx) PutFile(f *File) error {
 }
 
 // RemoveFile removes a file with its documents, passages and names.
-func (t *Tx) RemoveFile(id int64) error { return t.exec("DELETE FROM files WHERE id = ?", id) }
+func (t *Tx) RemoveFile(id int64) error {
+	return errors.Join(t.noteErased("file = ?", id), t.exec("DELETE FROM files WHERE id = ?", id))
+}

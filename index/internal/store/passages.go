@@ -1,6 +1,10 @@
 package store
 
-import "github.com/gloss/gloss/index/internal/chunk"
+import (
+	"errors"
+
+	"github.com/gloss/gloss/index/internal/chunk"
+)
 
 // A Passage is a stored passage, with what it inherits from its document.
 type Passage struct {
@@ -15,11 +19,21 @@ type Passage struct {
 
 // Passages returns, in the order given, those of ids that exist.
 func (t *Tx) Passages(ids []int64) ([]Passage, error) {
-	return all(t, func(p *Passage) []any {
-		return []any{&p.ID, &p.Doc, t.place(&p.Path), &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin}
-	}, `SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin
+	var passages []Passage
+	var p Passage
+	var key int64
+	var label string
+	err := t.each(`SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin, p.key, p.label
 		FROM json_each(?) j CROSS JOIN passages p ON p.id = j.value
-		JOIN documents d ON d.id = p.doc JOIN files f ON f.id = d.file ORDER BY j.key`, asJSON{ids})
+		JOIN documents d ON d.id = p.doc JOIN files f ON f.id = d.file ORDER BY j.key`, []any{asJSON{ids}},
+		[]any{&p.ID, &p.Doc, t.place(&p.Path), &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin, &key, &label}, func() error {
+			if keyOf(label, p.Text) != key {
+				return t.Store.Damage(errors.New("a passage does not match its hash"))
+			}
+			passages, p = append(passages, p), Passage{}
+			return nil
+		})
+	return passages, err
 }
 
 // PassagesOf returns the IDs of the passages of some documents, in order.

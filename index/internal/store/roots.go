@@ -1,8 +1,7 @@
 package store
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"errors"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
@@ -33,27 +32,5 @@ func (t *Tx) PutRoot(r Root) error {
 
 // RemoveRoot removes a root, and leaves its files alone.
 func (t *Tx) RemoveRoot(path string) error {
-	return t.exec("DELETE FROM roots WHERE path = ?", t.place(&path))
+	return errors.Join(t.SetScrubDue(true), t.exec("DELETE FROM roots WHERE path = ?", t.place(&path)))
 }
-
-// PathKey returns the hash by which a withdrawn path is known.
-func PathKey(path string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(path))) }
-
-// Withdrawn returns, by PathKey, the hashes of the files that the user has removed. A folder's is empty.
-func (t *Tx) Withdrawn() (map[string]string, error) {
-	var key, hash string
-	all := map[string]string{}
-	err := t.each("SELECT path, content FROM withdrawn", nil, []any{&key, &hash}, func() error {
-		all[key] = hash
-		return nil
-	})
-	return all, err
-}
-
-// Withdraw records that the user has removed a path.
-func (t *Tx) Withdraw(key, hash string) error {
-	return t.exec("INSERT OR REPLACE INTO withdrawn VALUES (?, ?)", key, hash)
-}
-
-// Restore undoes Withdraw.
-func (t *Tx) Restore(key string) error { return t.exec("DELETE FROM withdrawn WHERE path = ?", key) }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
@@ -37,8 +38,17 @@ func (t *Tx) exec(query string, args ...any) error {
 	return err
 }
 
+// one scans the row of a query that always has one.
 func (t *Tx) one(query string, args []any, into ...any) error {
-	return t.tx.QueryRow(query, args...).Scan(into...)
+	found := false
+	err := t.each(query, args, into, func() error {
+		found = true
+		return nil
+	})
+	if err == nil && !found {
+		return t.Store.Damage(sql.ErrNoRows)
+	}
+	return err
 }
 
 // each scans every row into the same variables, and calls use after each.
@@ -50,7 +60,7 @@ func (t *Tx) each(query string, args, into []any, use func() error) error {
 	defer rows.Close()
 	for rows.Next() {
 		if err := rows.Scan(into...); err != nil {
-			return err
+			return cmp.Or(rows.Err(), t.Store.Damage(err))
 		}
 		if err := use(); err != nil {
 			return err

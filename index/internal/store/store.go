@@ -9,88 +9,23 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	_ "embed"
-	"errors"
-	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"golang.org/x/sys/unix"
-	_ "modernc.org/sqlite" // the driver
 )
-
-// format is the version of the schema, kept as SQLite's user_version.
-const format = 1
-
-//go:embed schema.sql
-var schema string
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
-	db   *sql.DB
-	home string // its folder, with a final slash
-	path string
-	file os.FileInfo
+	db        *sql.DB
+	home      string // its folder, with a final slash
+	path, uri string
+	frozen    bool // whether it is read without locks, as nothing can be written there
+
+	// These are as they were when it was opened.
+	file    os.FileInfo
+	logSize int64
 }
 
-// Create makes an empty database at path, in one step, so that no reader sees half of one.
-func Create(path string) error {
-	fresh := path + ".new"
-	for _, leftover := range []string{fresh, fresh + "-wal", fresh + "-shm", path + "-wal", path + "-shm"} {
-		if err := os.RemoveAll(leftover); err != nil {
-			return err
-		}
-	}
-	db, err := connect(fresh, "")
-	if err != nil {
-		return err
-	}
-	_, err = db.Exec(fmt.Sprintf("%s PRAGMA user_version = %d;", schema, format))
-	if err := errors.Join(err, db.Close()); err != nil {
-		return fmt.Errorf("create %s: %w", path, err)
-	}
-	return os.Rename(fresh, path)
-}
-
-// Open opens the database at path. The error is fs.ErrNotExist if there is none.
-func Open(path string) (*Store, error) {
-	file, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	options := "mode=rw&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-32000)"
-	if _, err := os.Stat(path + "-wal"); err != nil && unix.Access(filepath.Dir(path), unix.W_OK) != nil {
-		options = "mode=ro&immutable=1" // even a reader would have to create the log
-	}
-	db, err := connect(path, options)
-	if err != nil {
-		return nil, err
-	}
-	var found int
-	switch err = db.QueryRow("PRAGMA user_version").Scan(&found); {
-	case err != nil:
-		err = fmt.Errorf("read %s: %w; if it is damaged, move the index away and add your files again", path, err)
-	case found > format:
-		err = fmt.Errorf("%s has format %d and this Gloss reads format %d; upgrade Gloss, or choose another folder with --index", path, found, format)
-	case found < format:
-		err = fmt.Errorf("%s is not a Gloss index; move it away, or choose another folder with --index", path)
-	default:
-		return &Store{db, strings.TrimSuffix(path, filepath.Base(path)), path, file}, nil
-	}
-	return nil, errors.Join(err, db.Close())
-}
-
-func connect(path, options string) (*sql.DB, error) {
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
-}
-
-// Replaced reports whether another database now stands at the path.
-func (s *Store) Replaced() bool {
-	now, err := os.Stat(s.path)
-	return err == nil && !os.SameFile(now, s.file)
-}
+func (s *Store) dir() string { return filepath.Dir(s.path) }
 
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
@@ -110,7 +45,7 @@ type Tx struct {
 func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return s.explain(err)
 	}
 	defer tx.Rollback()
 	t := &Tx{Store: s, tx: tx, prepared: map[string]*sql.Stmt{}}
@@ -118,7 +53,7 @@ func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 		err = use(t)
 	}
 	if err != nil {
-		return cmp.Or(ctx.Err(), err)
+		return cmp.Or(ctx.Err(), s.explain(err))
 	}
 	return nil
 }

@@ -25,12 +25,12 @@ type rule struct {
 	keep, onFolder bool
 }
 
-// braces are plain characters to git.
-var braces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+// ErrRules is wrapped when an IgnoreFile cannot be read or has a malformed line. What it
+// was meant to keep out is then unknown, so nothing under it is listed.
+var ErrRules = errors.New("cannot be used")
 
 // Parse returns the rules of some lines in git's syntax, for what is under base.
-// As in git, a malformed pattern matches nothing; the error names it.
-func Parse(base string, lines ...string) (rules Rules, err error) {
+func Parse(base string, lines ...string) (rules Rules, _ error) {
 	for _, line := range lines {
 		glob := strings.TrimRight(line, " ")
 		if strings.HasSuffix(glob, `\`) && glob != line {
@@ -46,13 +46,13 @@ func Parse(base string, lines ...string) (rules Rules, err error) {
 		} else if strings.HasSuffix(glob, "/**") {
 			glob += "/*"
 		}
-		if r.glob = braces.Replace(strings.TrimPrefix(glob, "/")); !doublestar.ValidatePattern(r.glob) {
-			err = fmt.Errorf("the pattern %q is malformed; write it as in .gitignore, with \\ before a plain [", line)
-			continue
+		var ok bool
+		if r.glob, ok = translate(strings.TrimPrefix(glob, "/")); !ok {
+			return nil, fmt.Errorf("the pattern %q is malformed; write it as in .gitignore, with \\ before a plain [", line)
 		}
 		rules = append(rules, r)
 	}
-	return rules, err
+	return rules, nil
 }
 
 // with returns the rules, followed by those of dir's own IgnoreFile.
@@ -61,18 +61,30 @@ func (rules Rules) with(dir string) (Rules, error) {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return rules, nil
 	}
-	own, _ := Parse(dir, strings.Split(source, "\n")...)
-	return slices.Concat(rules, own), err
+	var own Rules
+	if err == nil {
+		own, err = Parse(dir, strings.Split(source, "\n")...)
+	}
+	if err != nil {
+		return rules, fmt.Errorf("%s %w: %w", filepath.Join(dir, IgnoreFile), ErrRules, err)
+	}
+	return slices.Concat(rules, own), nil
 }
 
-// inherited returns the rules of the IgnoreFiles above path. Those may be another user's, and unreadable.
-func inherited(path string) Rules {
+// inherited returns the rules of the IgnoreFiles above path, but for another user's that cannot be read.
+func inherited(path string) (Rules, error) {
 	parent := filepath.Dir(path)
 	if parent == path {
-		return nil
+		return nil, nil
 	}
-	rules, _ := inherited(parent).with(parent)
-	return rules
+	rules, err := inherited(parent)
+	if err == nil {
+		rules, err = rules.with(parent)
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		err = nil
+	}
+	return rules, err
 }
 
 func (rules Rules) ignore(path string, folder bool) bool {

@@ -4,7 +4,6 @@ package walk
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,7 +20,7 @@ type Entry struct {
 
 // Canonical returns the name under which path is indexed: absolute, with links
 // to folders resolved. A link to a file keeps its own name, which tells its
-// type. A path that does not exist is only made absolute.
+// type. Of a path that does not exist, as much is resolved as does.
 func Canonical(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
@@ -31,8 +30,10 @@ func Canonical(path string) (string, error) {
 	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
 		dir, base = filepath.Split(abs)
 	}
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		return filepath.Join(real, base), nil
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir, base = filepath.Dir(dir), filepath.Join(filepath.Base(dir), base) {
+		if real, err := filepath.EvalSymlinks(dir); err == nil {
+			return filepath.Join(real, base), nil
+		}
 	}
 	return abs, nil
 }
@@ -49,11 +50,16 @@ var ErrEmpty = errors.New("the folder is empty")
 // Files lists the canonical path root, or what lies under it but for hidden names,
 // the litter of Office and Windows, what is ignored, and the paths that skip accepts.
 // excludes outrank IgnoreFiles. Links are followed, except to a folder above root,
-// and nothing is listed under two names. It fails if root itself cannot be listed.
-func Files(ctx context.Context, root string, excludes Rules, skip func(path string) bool) ([]Entry, error) {
+// and nothing is listed under two names. It also returns the folders that it looked
+// into. It fails if root itself cannot be listed.
+func Files(ctx context.Context, root string, excludes Rules, skip func(path string) bool) (_ []Entry, folders []string, _ error) {
 	w := walker{excludes: excludes, skip: skip, seen: map[string]bool{}}
-	if err := w.visit(ctx, root, root, inherited(root)); err != nil {
-		return nil, err
+	rules, err := inherited(root)
+	if err == nil {
+		err = w.visit(ctx, root, root, rules)
+	}
+	if err != nil {
+		return nil, w.folders, err
 	}
 	// Links come last, so that a file is known by its own name if it has one here.
 	for i := 0; i < len(w.links); i++ {
@@ -64,7 +70,7 @@ func Files(ctx context.Context, root string, excludes Rules, skip func(path stri
 		}
 		w.note(link.path, err)
 	}
-	return w.found, ctx.Err()
+	return w.found, w.folders, ctx.Err()
 }
 
 // HasFiles reports whether dir is a folder with something in it that is not hidden.
@@ -84,6 +90,7 @@ type walker struct {
 	seen     map[string]bool // by real path
 	links    []link
 	found    []Entry
+	folders  []string
 }
 
 type link struct {
@@ -114,8 +121,9 @@ func (w *walker) visit(ctx context.Context, path, real string, rules Rules) erro
 	if err != nil {
 		return err
 	}
+	w.folders = append(w.folders, path)
 	if rules, err = rules.with(path); err != nil {
-		return fmt.Errorf("its %s cannot be read: %v", IgnoreFile, err)
+		return err
 	}
 	if !slices.ContainsFunc(children, visible) {
 		return ErrEmpty

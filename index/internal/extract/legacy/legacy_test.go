@@ -123,3 +123,17 @@ func TestLinkedPicturesAreNotFetched(t *testing.T) {
 	_, d := converted(t, "a.doc", []byte(rtf))
 	contenttest.At(t, d, "Pay in 45 days.", "paragraph 1")
 }
+
+func TestLinkedTextIsNotFetched(t *testing.T) {
+	needLibreOffice(t)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("LibreOffice sent %s %s", r.Method, r.URL) }))
+	defer server.Close()
+	linked := `<?xml version="1.0"?><office:document office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.text"
+		xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0" xmlns:xlink="http://www.w3.org/1999/xlink">
+		<office:body><office:text><text:section text:name="s"><text:section-source xlink:href="` + server.URL + `/a.txt" text:filter-name="Text"/>
+		<text:p>As it was saved.</text:p></text:section></office:text></office:body></office:document>`
+	text, err := convert(t.Context(), find(), contenttest.Source("", []byte(linked)), ".fodt", ".txt")
+	if err != nil || !strings.Contains(string(text), "As it was saved.") {
+		t.Errorf("%q, %v", text, err)
+	}
+}
