@@ -37,6 +37,8 @@ type Entry struct {
 	Multilingual                bool
 	Small                       bool   // a generator that can answer, but not point at a sentence or check one
 	Quant                       string // q4_0, q8_0, int8 or f32
+	// Markup is a generator's: "chatml", or "chatml-thinking" if it thinks unless told not to.
+	Markup string
 	// An embedder was trained to see these before a query and a passage.
 	QueryPrefix, PassagePrefix string
 	Size                       int64  // on disk once converted, rounded up
@@ -55,6 +57,18 @@ func (e Entry) DownloadSize() (size int64) {
 		size += f.Size
 	}
 	return size
+}
+
+// templateFiles are read only for a generator's chat template. Its makers edit those most often,
+// and a mirror may serve only the latest.
+var templateFiles = []string{"chat_template.jinja", "tokenizer_config.json"}
+
+// template stands in for the templateFiles. It is "" if nothing can.
+func (e Entry) template() string {
+	const chatML = "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}" +
+		"{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+	const unthinking = "{% if add_generation_prompt and not enable_thinking %}<think>\n\n</think>\n{% endif %}"
+	return map[string]string{"chatml": chatML, "chatml-thinking": chatML + unthinking}[e.Markup]
 }
 
 func (e Entry) suits(role Role) bool {

@@ -16,6 +16,9 @@ func TestCatalogueIsPinned(t *testing.T) {
 		if _, ok := ggufTypes[e.Quant]; !(ok && e.Role == Generator || e.Quant == defaultQuant[e.Role] || e.Role == CrossEncoder && e.Quant == "f32") {
 			t.Errorf("%s: a %s cannot be %s", e.Name, e.Role, e.Quant)
 		}
+		if e.Role == Generator && e.template() == "" {
+			t.Errorf("%s has no markup", e.Name)
+		}
 		for _, f := range e.Files {
 			if !sha.MatchString(f.SHA256) || f.Size <= 0 {
 				t.Errorf("%s: %s is not pinned", e.Name, f.Name)

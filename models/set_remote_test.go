@@ -9,8 +9,10 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gloss/gloss/internal/lm"
+	"github.com/gloss/gloss/models/internal/remote"
 )
 
 // serve returns a generator whose server answers as reply does, given the body.
@@ -115,5 +117,33 @@ func TestAServersFailuresNameTheirCause(t *testing.T) {
 		if _, err := NewSet(Config{Specs: map[Role]string{role: spec}}); err == nil {
 			t.Errorf("%s was accepted as the %s", spec, role)
 		}
+	}
+}
+
+func TestABusyServerIsAskedAgain(t *testing.T) {
+	var asked []time.Time
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		switch asked = append(asked, time.Now()); len(asked) {
+		case 1:
+			http.Error(w, `{"error": {"code": 503, "message": "Loading model"}}`, http.StatusServiceUnavailable)
+		case 2:
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		case 3:
+			io.WriteString(w, `{"choices": [{"message": {"content": " 7"}}]}`)
+		default:
+			w.Header().Set("Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	}))
+	defer server.Close()
+	model, err := remote.New(server.URL+"/v1#big", "")
+	noError(t, err)
+	replies, err := model.Run(t.Context(), lm.Request{Prompt: hello, Max: 2})
+	if noError(t, err); replies[0].Text != " 7" || asked[2].Sub(asked[1]) < time.Second {
+		t.Errorf("%+v, after requests at %v", replies, asked)
+	}
+	if _, err := model.Run(t.Context(), lm.Request{Prompt: hello, Max: 2}); err == nil || !strings.Contains(err.Error(), "429") || len(asked) != 4 {
+		t.Errorf("told to wait an hour: %v, after %d requests", err, len(asked))
 	}
 }

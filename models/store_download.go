@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/gloss/gloss/models/internal/convert"
 	"github.com/gloss/gloss/models/internal/hub"
@@ -72,6 +74,9 @@ func (s *Store) gather(ctx context.Context, m source, files []hub.File, dir stri
 	if err != nil {
 		return s.downloadError(ctx, m, err)
 	}
+	client.OnWait = func(wait time.Duration) {
+		s.notify(m, fmt.Sprintf("the hub is busy, and asks to wait %v; the download then goes on", wait.Round(time.Second)))
+	}
 	// Settings come before weights, so a model that cannot be converted is
 	// refused before its gigabytes are fetched.
 	unproven := m.role.takesGGUF() && !m.inCatalogue()
@@ -82,11 +87,18 @@ func (s *Store) gather(ctx context.Context, m source, files []hub.File, dir stri
 			}
 			unproven = false
 		}
-		if err := client.Download(ctx, m.repo, m.revision, f, filepath.Join(dir, f.Name), onProgress); err != nil {
-			return s.downloadError(ctx, m, err)
+		err := client.Download(ctx, m.repo, m.revision, f, filepath.Join(dir, f.Name), onProgress)
+		if err == nil || ctx.Err() == nil && m.entry.template() != "" && slices.Contains(templateFiles, f.Name) {
+			return nil
 		}
-		return nil
+		return s.downloadError(ctx, m, err)
 	})
+}
+
+func (s *Store) notify(m source, notice string) {
+	if s.OnProgress != nil {
+		s.OnProgress(Progress{Model: m.name, Notice: notice})
+	}
 }
 
 // eachFile calls do for every file, and reports their progress as one sum.

@@ -118,6 +118,6 @@ func (s *Store) convert(ctx context.Context, m source, src, work string) error {
 		return onnxgraph.Convert(ctx, src, work, m.quant == "int8")
 	}
 	return convert.ToGGUF(ctx, src, modelPath(m.role, work), convert.Options{
-		Name: m.id, Type: ggufTypes[m.quant], OnProgress: report,
+		Name: m.id, Type: ggufTypes[m.quant], Template: m.entry.template(), OnProgress: report,
 	})
 }

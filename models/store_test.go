@@ -3,7 +3,9 @@ package models
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -287,5 +289,20 @@ func TestMissingAndDisk(t *testing.T) {
 	catalogue()[1].Size = 1 << 60
 	if fetchFails(t, s, Embedder, "emb", "free disk", "GLOSS_MODELS"); hub.requests.Load() != requests {
 		t.Error("a download began without room for it")
+	}
+}
+
+func TestAMirrorsChangedTemplateIsDoneWithout(t *testing.T) {
+	const pinned = "{{ the pinned template }}"
+	for _, served := range []string{pinned, strings.ToUpper(pinned), "more " + pinned} {
+		folder := maps.Clone(tinyLlama)
+		folder["chat_template.jinja"] = []byte(served)
+		startHub(t, map[string]converttest.Folder{"test/gen": folder})
+		e := &catalogue()[0]
+		e.Markup, e.Files = "chatml-thinking", append([]File{{"chat_template.jinja", fmt.Sprintf("%x", sha256.Sum256([]byte(pinned))), int64(len(pinned))}}, e.Files...)
+		gguf := string(contentOf(t, mustFetch(t, &Store{Dir: t.TempDir()}, Generator, "gen").Path))
+		if strings.Contains(gguf, served) != (served == pinned) || strings.Contains(gguf, e.template()) == (served == pinned) {
+			t.Errorf("with %q, the model has the wrong template", served)
+		}
 	}
 }

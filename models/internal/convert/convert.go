@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/gloss/gloss/kernels/llama"
 	"github.com/gloss/gloss/models/internal/safetensors"
@@ -25,6 +26,8 @@ var fileTypes = map[llama.Type]uint32{llama.Q4_0: 2, llama.Q8_0: 7}
 type Options struct {
 	Name string     // recorded in the file
 	Type llama.Type // of the matrices: Q4_0 or Q8_0
+	// Template is the chat template, if the folder has none.
+	Template string
 	// OnProgress, if set, is told the bytes of weights written. Calls do not overlap.
 	OnProgress func(done, total int64)
 }
@@ -46,6 +49,9 @@ func ToGGUF(ctx context.Context, src, dst string, opt Options) error {
 	cfg, meta, err := describe(src)
 	if err != nil {
 		return err
+	}
+	if opt.Template != "" && !slices.ContainsFunc(meta, func(f field) bool { return f.key == templateKey }) {
+		meta = append(meta, field{templateKey, opt.Template})
 	}
 	meta = append(meta,
 		field{"general.name", opt.Name},

@@ -129,7 +129,7 @@ func readTokenizer(src string, cfg *config) ([]field, error) {
 	}
 	template, err := readChatTemplate(src)
 	if template != "" {
-		fields = append(fields, field{"tokenizer.chat_template", template})
+		fields = append(fields, field{templateKey, template})
 	}
 	return fields, err
 }
@@ -163,6 +163,8 @@ func (t *tokenizerFile) vocabulary(size int) (tokens []string, kinds []int32, er
 	}
 	return tokens, kinds, err
 }
+
+const templateKey = "tokenizer.chat_template"
 
 // readChatTemplate returns "" for a model that has none.
 func readChatTemplate(src string) (string, error) {

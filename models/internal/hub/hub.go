@@ -17,6 +17,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/gloss/gloss/models/internal/retry"
 )
 
 // attempts is how often in a row a request may fail without getting further.
@@ -26,6 +28,9 @@ var errStalled = errors.New("the server stopped sending")
 
 // A Client talks to one hub. It honours the proxy variables of the environment.
 type Client struct {
+	// OnWait, if set, is told when the hub asks for a wait.
+	OnWait func(time.Duration)
+
 	endpoint *url.URL
 	http     *http.Client
 	stall    time.Duration // the longest silence before a request is given up
@@ -67,12 +72,15 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 type statusError struct {
 	url  string
 	code int
+	wait time.Duration // that it asks for
 }
 
 func (e *statusError) Error() string {
 	text := fmt.Sprintf("%s: %d %s", e.url, e.code, http.StatusText(e.code))
 	if e.code == http.StatusUnauthorized || e.code == http.StatusForbidden {
 		text += " (check the name; a private or gated model needs HF_TOKEN)"
+	} else if e.wait > 0 {
+		text += fmt.Sprintf(" (it asks to wait %v)", e.wait.Round(time.Second))
 	}
 	return text
 }
@@ -104,7 +112,7 @@ func (c *Client) get(ctx context.Context, u *url.URL, offset int64, read func(*h
 	if err == nil {
 		defer reply.Body.Close()
 		if reply.StatusCode != http.StatusOK && reply.StatusCode != http.StatusPartialContent {
-			return &statusError{u.Redacted(), reply.StatusCode}
+			return &statusError{u.Redacted(), reply.StatusCode, retry.After(reply.Header)}
 		}
 		err = read(reply, io.TeeReader(reply.Body, onWrite(func(int) error {
 			watchdog.Reset(c.stall)
@@ -126,13 +134,19 @@ func (c *Client) retry(ctx context.Context, try func() (advanced bool, err error
 			failures = 1
 		}
 		_, local := errors.AsType[*os.PathError](err)
-		if err == nil || local || refused(err) || failures == attempts {
-			return err
+		wait := c.backoff << (failures - 1)
+		status, ok := errors.AsType[*statusError](err)
+		asked := ok && retry.Busy(status.code) && status.wait > 0
+		if asked {
+			wait += status.wait
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(c.backoff << (failures - 1)):
+		if err == nil || local || refused(err) || failures == attempts || wait > retry.Longest {
+			return err
+		} else if asked && c.OnWait != nil {
+			c.OnWait(wait)
+		}
+		if err := retry.Sleep(ctx, wait); err != nil {
+			return err
 		}
 	}
 }

@@ -188,3 +188,23 @@ func TestListFollowsPages(t *testing.T) {
 		}
 	}
 }
+
+func TestARateLimitIsWaitedOut(t *testing.T) {
+	for header, waits := range map[string]bool{`"api";r=7;t=900, "resolvers";r=0;t=1`: true, `"resolvers";r=0;t=3600`: false} {
+		opens := time.Now().Add(time.Second)
+		client, requests := start(t, func(w http.ResponseWriter, r *http.Request) {
+			if time.Now().Before(opens) {
+				w.Header().Set("RateLimit", header)
+				w.WriteHeader(http.StatusTooManyRequests)
+				return
+			}
+			serve(w, r)
+		})
+		var told time.Duration
+		client.OnWait = func(wait time.Duration) { told = wait }
+		err := client.Download(t.Context(), "o/r", "abc", file, filepath.Join(t.TempDir(), "a"), func(int64) {})
+		if waits && (err != nil || told < time.Second || len(requests()) != 2) || !waits && (err == nil || !strings.Contains(err.Error(), "wait 1h")) {
+			t.Errorf("%s: %v, after %d requests and a wait of %v", header, err, len(requests()), told)
+		}
+	}
+}

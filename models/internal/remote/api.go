@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/gloss/gloss/models/internal/retry"
 )
 
 type message struct {
@@ -63,20 +66,7 @@ var client = &http.Client{
 // post returns a response with at least one choice. A server that rejects a
 // request for log-probabilities, or for no reasoning, is asked again without.
 func (m *Model) post(ctx context.Context, request chatRequest) (*chatResponse, error) {
-	body, _ := json.Marshal(request)
-	r, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	r.Header.Set("Content-Type", "application/json")
-	if m.key != "" {
-		r.Header.Set("Authorization", "Bearer "+m.key)
-	}
-	response, err := client.Do(r)
-	if err == nil {
-		defer response.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(response.Body, 8<<20))
-	}
+	response, body, err := m.sendPatiently(ctx, request)
 	var parsed chatResponse
 	switch {
 	case err != nil:
@@ -95,4 +85,41 @@ func (m *Model) post(ctx context.Context, request chatRequest) (*chatResponse, e
 		return nil, fmt.Errorf("the server %s did not send a chat completion; its URL usually ends in /v1", m.Server)
 	}
 	return &parsed, nil
+}
+
+// sendPatiently asks again while the server is busy or loading its model: when it says, or
+// else after a wait that doubles from a quarter of a second, about a minute in all.
+func (m *Model) sendPatiently(ctx context.Context, request chatRequest) (*http.Response, []byte, error) {
+	const retries = 8
+	for try, waited := 0, time.Duration(0); ; try++ {
+		response, body, err := m.send(ctx, request)
+		if err != nil || !retry.Busy(response.StatusCode) || try == retries {
+			return response, body, err
+		}
+		wait := max(retry.After(response.Header), time.Second/4<<try)
+		if waited += wait; waited > retry.Longest {
+			return response, body, nil
+		} else if err := retry.Sleep(ctx, wait); err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+func (m *Model) send(ctx context.Context, request chatRequest) (*http.Response, []byte, error) {
+	body, _ := json.Marshal(request)
+	r, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	r.Header.Set("Content-Type", "application/json")
+	if m.key != "" {
+		r.Header.Set("Authorization", "Bearer "+m.key)
+	}
+	response, err := client.Do(r)
+	if err != nil {
+		return nil, nil, errors.Unwrap(err) // without the address, which may hold a key
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(response.Body, 8<<20))
+	return response, body, err
 }
