@@ -41,6 +41,8 @@ test: build test-kernels
 	$(GO_TEST) -run WithoutONNX ./engine
 	@command -v tesseract >/dev/null || echo "skipped: reading scans, since Tesseract is not installed"
 	@command -v soffice >/dev/null || command -v libreoffice >/dev/null || echo "skipped: reading .doc, .xls, .ppt and .rtf, since LibreOffice is not installed"
+	@command -v age >/dev/null || echo "skipped: opening a pack with the program age, since it is not installed"
+	@[ "$$(uname -s) $$(id -u)" = "Linux 0" ] || echo "skipped: full and read-only disks, since only root on Linux can mount one"
 	@command -v chromium >/dev/null || echo "skipped: the page, since Chromium is not installed"
 	@echo "skipped: the tests on the default and multilingual models, which 'make test-long' runs"
 

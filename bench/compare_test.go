@@ -12,7 +12,7 @@ import (
 
 // writeRun writes a finished run, whose questions have these F1s.
 func writeRun(t *testing.T, dir string, s Settings, f1s ...float64) {
-	log, err := openLog(dir, s)
+	log, err := openLog(dir, "", s)
 	if err != nil {
 		t.Fatal(err)
 	}

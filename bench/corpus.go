@@ -14,6 +14,7 @@ import (
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/state"
 )
 
 // open opens the engine on what the questions are asked of. A file that brings its own
@@ -23,7 +24,7 @@ func (v *evaluation) open(ctx context.Context) (done func(), err error) {
 	if v.engine, err = engine.Open(ctx, v.Options); err != nil {
 		return nil, err
 	}
-	done = func() { v.engine.Close() }
+	done, v.state = func() { v.engine.Close() }, state.Of(v.engine.IndexDir())
 	if v.Options.Retriever != "" || v.Strategy == "closed-book" {
 		return done, nil
 	}

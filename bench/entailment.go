@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/private"
 )
 
 // PairsRequest is an evaluation of Verify on labelled premises and hypotheses.
@@ -90,8 +89,8 @@ func EvalPairs(ctx context.Context, req PairsRequest) (*PairsSummary, error) {
 	}
 	if req.Dir == "" {
 		return s, nil
-	} else if err := os.MkdirAll(req.Dir, 0o755); err != nil {
+	} else if err := os.MkdirAll(req.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	return s, renameio.WriteFile(filepath.Join(req.Dir, "results.jsonl"), lines.Bytes(), 0o600)
+	return s, private.WriteFile(filepath.Join(req.Dir, "results.jsonl"), lines.Bytes())
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gloss/gloss/bench/internal/dataset"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/state"
 )
 
 // EvalRequest is an evaluation.
@@ -45,6 +46,7 @@ type EvalRequest struct {
 type evaluation struct {
 	EvalRequest
 	engine    *engine.Engine
+	state     state.Folder // of the index that was named
 	questions []dataset.Question
 	rule      dataset.Rule
 	documents []engine.Entry // for the oracle and OwnContext
@@ -71,7 +73,7 @@ func Eval(ctx context.Context, req EvalRequest) (_ *Summary, err error) {
 	if err := v.describe(ctx); err != nil {
 		return nil, err
 	}
-	log, err := openLog(req.Dir, v.Settings)
+	log, err := openLog(req.Dir, v.state, v.Settings)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,9 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
+
+	"github.com/gloss/gloss/internal/private"
+	"github.com/gloss/gloss/internal/state"
 )
 
 // runLog is an evaluation's folder. Each result is appended as it comes, so a run
@@ -27,17 +29,14 @@ type runLog struct {
 	results   map[string]Result
 }
 
-func openLog(dir string, s Settings) (_ *runLog, err error) {
+// openLog opens dir or, with none, a folder in the index's state, from which a removal erases it.
+func openLog(dir string, of state.Folder, s Settings) (_ *runLog, err error) {
 	settings, _ := json.MarshalIndent(s, "", "  ")
 	l := &runLog{dir: dir, temporary: dir == "", results: map[string]Result{}}
 	if l.temporary {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return nil, fmt.Errorf("name a folder for the results with -o: %w", err)
-		}
-		l.dir = filepath.Join(cache, "gloss", "eval", fmt.Sprintf("%.8x", sha256.Sum256(settings)))
+		l.dir = filepath.Join(of.Path(state.Evaluations), fmt.Sprintf("%.8x", sha256.Sum256(settings)))
 	}
-	if err := os.MkdirAll(l.dir, 0o755); err != nil {
+	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return nil, err
 	}
 	l.lock = flock.New(filepath.Join(l.dir, ".lock"))
@@ -62,7 +61,7 @@ func (l *runLog) resume(settings []byte) error {
 	if earlier, _ := os.ReadFile(settingsPath); len(lines) > 0 && !bytes.Equal(earlier, settings) {
 		return fmt.Errorf("%s holds a run with other settings (see its settings.json): name another folder with -o", l.dir)
 	}
-	if err := renameio.WriteFile(settingsPath, settings, 0o644); err != nil {
+	if err := private.WriteFile(settingsPath, settings); err != nil {
 		return err
 	}
 	results, whole, err := parseResults(resultsPath, lines)
@@ -73,9 +72,10 @@ func (l *runLog) resume(settings []byte) error {
 		l.results[r.ID] = r
 	}
 	os.Remove(filepath.Join(l.dir, "summary.json")) // it marks a run that has ended
-	if l.file, err = os.OpenFile(resultsPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
+	if l.file, err = os.OpenFile(resultsPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
 		return err
 	}
+	l.file.Chmod(0o600) // a file system such as FAT has no permissions to change
 	return l.file.Truncate(int64(whole))
 }
 
@@ -120,7 +120,7 @@ func (l *runLog) finish(s *Summary) error {
 		return os.RemoveAll(l.dir)
 	}
 	summary, _ := json.MarshalIndent(s, "", "  ")
-	return renameio.WriteFile(filepath.Join(l.dir, "summary.json"), summary, 0o644)
+	return private.WriteFile(filepath.Join(l.dir, "summary.json"), summary)
 }
 
 func (l *runLog) close() {

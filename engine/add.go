@@ -44,6 +44,9 @@ type AddResult struct {
 	Passages int    `json:"passages"`
 	Embedded int    `json:"embedded"`
 	Skipped  []Skip `json:"skipped"`
+	// MaybeRemoved lists the new files, if one that Remove had taken out has gone from its place
+	// and was not found elsewhere. It may be among them, edited and renamed.
+	MaybeRemoved []string `json:"maybe_removed,omitempty"`
 }
 
 // Skip is a file, or part of one, that was not read.
@@ -86,9 +89,11 @@ type SyncRequest struct {
 }
 
 // Sync follows edits, moves and deletions under all that was added. A folder that
-// is missing, unreadable or empty is reported, and keeps what was indexed.
+// is missing, unreadable or empty is reported, and keeps what was indexed. The words
+// of what was edited out or deleted are erased as by Remove, and from every CachedIndex.
 func (e *Engine) Sync(ctx context.Context, req SyncRequest) (*AddResult, error) {
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (*AddResult, error) {
+		dropStaleCached(ctx)
 		return c.addResult(e.index.Sync(ctx, req.Paths, c.progress))
 	})
 }
@@ -103,7 +108,12 @@ func (c *call) addResult(r *index.AddReport, err error) (*AddResult, error) {
 	if r.Restored > 0 {
 		c.emit(Event{Notice: fmt.Sprintf("this brought back what `gloss remove` had taken out (files: %d); `gloss sync` would not have, and --exclude keeps a file out for good", r.Restored)})
 	}
-	result := &AddResult{r.Added, r.Updated, r.Moved, r.Unchanged, r.Unread, r.Removed, r.Passages, r.Embedded, []Skip{}}
+	if n := len(r.MaybeRemoved); n > 0 {
+		const listed = 10
+		c.emit(Event{Notice: fmt.Sprintf("a file that `gloss remove` had taken out is no longer where it was. If it was edited and renamed, it is back, among %d new: %q; remove it again",
+			n, r.MaybeRemoved[:min(n, listed)])})
+	}
+	result := &AddResult{r.Added, r.Updated, r.Moved, r.Unchanged, r.Unread, r.Removed, r.Passages, r.Embedded, []Skip{}, r.MaybeRemoved}
 	for _, s := range r.Skipped {
 		result.Skipped = append(result.Skipped, Skip{s.Path, problemOf(s.Problem)})
 	}

@@ -30,7 +30,7 @@ type Fault struct {
 	Detail string `json:"detail"`
 }
 
-// Check verifies the index. Damage is a result, unless it keeps Open from opening it.
+// Check verifies the index. Damage is a result.
 func (e *Engine) Check(ctx context.Context, req CheckRequest) (*CheckResult, error) {
 	return with(ctx, e, req.OnEvent, func(ctx context.Context, c *call) (_ *CheckResult, err error) {
 		var found, left []index.Fault

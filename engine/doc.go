@@ -2,8 +2,8 @@
 // shows its evidence. It is Gloss's only supported Go API.
 //
 // Every quote is cut from the source by offset; no model writes one. An answer
-// is Supported only if a judge found it in that source text. "Not found" is a
-// result, not an error.
+// is Supported only if it passed the checks against that source text. "Not found"
+// is a result, not an error.
 //
 // Open an Engine, Add files, then Ask, Search or Verify. Models are fetched and
 // loaded when first needed, and stay loaded until Close. An Engine is safe for

@@ -84,6 +84,9 @@ var ErrInvalid = index.ErrInvalid
 // lacks, or when the index is empty.
 var ErrNotIndexed = index.ErrNotIndexed
 
+// ErrDamaged is wrapped when the index's database is damaged. Check can repair it.
+var ErrDamaged = index.ErrDamaged
+
 // ErrClosed is returned by calls to an Engine that has been closed.
 var ErrClosed = errors.New("the engine is closed")
 
@@ -142,11 +145,11 @@ func Open(_ context.Context, o Options) (*Engine, error) {
 		}
 	}
 	e.closing, e.close = context.WithCancel(context.Background())
-	var embedders index.Options
+	indexing := index.Options{OnErase: e.eraseFromState}
 	if models.Encoders {
-		embedders = index.Options{Embedder: english, Multilingual: multilingual}
+		indexing.Embedder, indexing.Multilingual = english, multilingual
 	}
-	if e.index, err = index.Open(o.Index, embedders); err != nil {
+	if e.index, err = index.Open(o.Index, indexing); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -187,6 +190,9 @@ func openModels(o Options) (set *models.Set, err error) {
 
 // IndexDir is the index's folder, as an absolute path.
 func (e *Engine) IndexDir() string { return e.index.Dir() }
+
+// Folders returns those that Sync would look into now, for a caller that watches them.
+func (e *Engine) Folders(ctx context.Context) ([]string, error) { return e.index.Folders(ctx) }
 
 // CheckMemory fails, and names a smaller profile, if there is too little memory for a question.
 // Ask does so itself, before it loads anything.

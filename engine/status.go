@@ -18,7 +18,7 @@ type Status struct {
 	Files  []FileStatus `json:"files"`
 	// Multilingual is set if the index uses the multilingual embedder.
 	Multilingual bool `json:"multilingual"`
-	// UnfinishedRemoval is set if a Remove was stopped before it had erased all words. Sync finishes it.
+	// UnfinishedRemoval is set while words that have left the index are still to be erased. Sync finishes it.
 	UnfinishedRemoval bool `json:"unfinished_removal"`
 
 	empty bool // the whole index is

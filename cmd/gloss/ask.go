@@ -3,10 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -81,7 +78,7 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 		return usage("--from and --each need an index, so they do not go with --retriever")
 	}
 	if len(o.from.Paths) > 0 {
-		if a.options.Index, err = cachedIndex(o.from); err != nil {
+		if a.options.Index, err = engine.CachedIndex(o.from.Paths, o.from.Exclude); err != nil {
 			return err
 		}
 	}
@@ -121,23 +118,4 @@ func (a *app) ask(ctx context.Context, o askOptions) (err error) {
 		return err
 	}
 	return cmp.Or(a.printAnswer(answer, o.explain), unread)
-}
-
-// cachedIndex returns the folder of the index that ask --from keeps for some paths
-// and patterns. An index would remember the patterns of one question for the next.
-func cachedIndex(from engine.AddRequest) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	name := sha256.New()
-	for _, path := range from.Paths {
-		absolute, err := filepath.Abs(path)
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprintf(name, "%q", absolute)
-	}
-	fmt.Fprintf(name, "%q", from.Exclude)
-	return filepath.Join(cache, "gloss", "from", fmt.Sprintf("%.8x", name.Sum(nil))), nil
 }

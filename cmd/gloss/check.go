@@ -31,7 +31,7 @@ func (a *app) checkCommand() *cobra.Command {
 			case err != nil || result.OK:
 				return err
 			case req.Repair:
-				return errors.New("the index is damaged beyond repair; move it away, and add your files again")
+				return errors.New("the index is damaged beyond repair; delete its index.sqlite, and add your files or unpack your pack again")
 			}
 			return errors.New("the index is damaged; run `gloss check --repair`")
 		}),

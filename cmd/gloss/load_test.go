@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"runtime/debug"
@@ -141,4 +142,46 @@ func (r remote) firstPassages(b *testing.B, body string) time.Duration {
 	}
 	b.Fatal("no passage came")
 	return 0
+}
+
+// BenchmarkStatusAtOnce reports how much more memory a server takes at its peak for 48 requests
+// at once than for one, on 20,000 files. Each asks for the largest page.
+func BenchmarkStatusAtOnce(b *testing.B) {
+	u := newUser(b)
+	dir := b.TempDir()
+	for i := range 20_000 {
+		u.must(os.WriteFile(fmt.Sprintf("%s/minutes of meeting %d.txt", dir, i), nil, 0o600))
+	}
+	u.run(exitDone, "add", dir)
+	r := u.serve()
+	peak := func(clients int) (megabytes float64) {
+		debug.FreeOSMemory()
+		if os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) != nil {
+			b.Skip("the peak of memory is read from /proc")
+		}
+		var all sync.WaitGroup
+		for range clients {
+			all.Go(func() {
+				req, _ := http.NewRequest("GET", r.url+"/api/status?limit=10000", nil)
+				req.Header.Set("Authorization", "Bearer "+r.token)
+				response, err := r.Do(req)
+				if err != nil || response.StatusCode != http.StatusOK {
+					b.Error(response, err)
+					return
+				}
+				io.Copy(io.Discard, response.Body)
+				response.Body.Close()
+			})
+		}
+		all.Wait()
+		status, _ := os.ReadFile("/proc/self/status")
+		_, rest, _ := strings.Cut(string(status), "VmHWM:")
+		fmt.Sscan(rest, &megabytes)
+		return megabytes / 1000
+	}
+	for b.Loop() {
+		one := peak(1)
+		b.ReportMetric(one, "MB-for-one")
+		b.ReportMetric(peak(48)-one, "MB-more-for-48")
+	}
 }

@@ -21,7 +21,7 @@ import (
 	"github.com/gloss/gloss/internal/realtest"
 )
 
-// What is in this folder is never changed, only added to.
+// Stored data in this folder is never changed. A name leaves its list only with a line in CHANGELOG.md.
 const released = "testdata/released/"
 
 var update = flag.Bool("update", false, "add new names to the released ones")

@@ -17,7 +17,11 @@ func (a *app) removeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(result, func(p *page) { p.line("%s removed from the index.", plural(result.Removed, "file")) })
+			return a.print(result, func(p *page) {
+				if p.line("%s removed from the index.", plural(result.Removed, "file")); result.Cached > 0 {
+					p.line("%s erased from what `ask --from` keeps.", plural(result.Cached, "file"))
+				}
+			})
 		}),
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/gloss/gloss/bench"
+	"github.com/gloss/gloss/internal/private"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func writeReport(c *bench.Comparison, path string) error {
 	if err := write(&b); err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(path, b.Bytes(), 0o644); err != nil {
+	if err := private.WriteFile(path, b.Bytes()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil

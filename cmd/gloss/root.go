@@ -18,6 +18,7 @@ import (
 type app struct {
 	options       engine.Options
 	json, verbose bool
+	cached        []string // the files and folders of which ask --from keeps an index
 
 	stdin    io.Reader
 	stdout   io.Writer
@@ -58,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 }
 
 func (a *app) open(ctx context.Context) (*engine.Engine, error) {
+	a.cached = engine.TidyCachedIndexes(ctx)
 	return engine.Open(ctx, a.engineOptions())
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -11,10 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
 
+	"github.com/gloss/gloss/cmd/gloss/internal/access"
 	"github.com/gloss/gloss/cmd/gloss/internal/server"
 	"github.com/gloss/gloss/cmd/gloss/internal/watch"
 )
+
+const usualAddress = "127.0.0.1:7470"
 
 type serveOptions struct {
 	server.Options
@@ -31,7 +36,7 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE:  func(command *cobra.Command, _ []string) error { return a.serve(command.Context(), o) },
 	}
 	f := command.Flags()
-	f.StringVar(&o.listen, "listen", "127.0.0.1:7470", "the `HOST:PORT` to listen on; any but loopback needs a token")
+	f.StringVar(&o.listen, "listen", usualAddress, "the `HOST:PORT` to listen on")
 	f.StringArrayVar(&o.Hosts, "host", nil, "a `name` to answer to, beside localhost and IP addresses (may be repeated)")
 	f.StringVar(&o.cert, "tls-cert", "", "the PEM `file` of a certificate, to serve HTTPS")
 	f.StringVar(&o.key, "tls-key", "", "the PEM `file` of its key")
@@ -72,7 +77,8 @@ func (a *app) serve(ctx context.Context, o serveOptions) error {
 	}
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
-	if o.Loopback, o.Hosts = address.IP.IsLoopback(), append(o.Hosts, host); !o.Loopback {
+	loopback := address.IP.IsLoopback()
+	if o.Hosts = append(o.Hosts, host); !loopback {
 		own, _ := os.Hostname()
 		o.Hosts = append(o.Hosts, own, own+".local")
 	}
@@ -82,11 +88,10 @@ func (a *app) serve(ctx context.Context, o serveOptions) error {
 		return err
 	}
 	defer s.Close()
-	if !o.Loopback && o.TLS == nil {
+	if !loopback && o.TLS == nil {
 		a.progress.say("Note: without --tls-cert and --tls-key, tokens and documents cross the network as plain text.")
 	}
-	url := fmt.Sprintf("%s://%s", scheme, address)
-	if err := a.print(map[string]string{"url": url}, func(p *page) { p.line("Gloss is at %s", url) }); err != nil {
+	if err := a.announce(access.KeyringOf(e.IndexDir()), scheme, address); err != nil {
 		return err
 	}
 	lingering.Store(int64(server.Grace + 3*time.Second))
@@ -96,4 +101,30 @@ func (a *app) serve(ctx context.Context, o serveOptions) error {
 		group.Go(func() error { return (&watch.Watcher{Engine: e, OnEvent: s.Syncing, OnSync: s.Synced}).Run(ctx) })
 	}
 	return group.Wait()
+}
+
+// announce prints the server's address. The owner's link is printed when it is new, and to a
+// terminal, so that a service's log does not collect it at every start.
+func (a *app) announce(keys access.Keyring, scheme string, address *net.TCPAddr) error {
+	url := fmt.Sprintf("%s://%s", scheme, address)
+	own := url
+	if address.IP.IsUnspecified() { // browsers refuse that
+		own = fmt.Sprintf("%s://localhost:%d", scheme, address.Port)
+	}
+	_, made, err := keys.Owner()
+	if err = cmp.Or(err, keys.SetAddress(own)); err != nil {
+		return err
+	}
+	at := map[string]string{"url": url}
+	if out, ok := a.stdout.(*os.File); made || ok && term.IsTerminal(int(out.Fd())) {
+		if at["link"], _, err = keys.Link(own); err != nil {
+			return err
+		}
+	}
+	return a.print(at, func(p *page) {
+		if p.line("Gloss is at %s", url); at["link"] != "" {
+			p.line("This link signs you in as its owner, so keep it to yourself:\n\n    %s\n", at["link"])
+		}
+		p.line("`gloss token link` prints the owner's link, and `gloss token add NAME` makes a token for another client.")
+	})
 }

@@ -46,11 +46,12 @@ type remote struct {
 
 func (u *user) serve(args ...string) remote {
 	line, _ := bufio.NewReader(u.start(nil, append([]string{"serve", "--json", "--listen", "127.0.0.1:0"}, args...)...)).ReadBytes('\n')
-	var at struct{ URL string }
+	var at struct{ URL, Link string }
 	if err := json.Unmarshal(line, &at); err != nil {
 		u.Fatal(err)
 	}
-	return remote{Client: http.DefaultClient, url: at.URL}
+	_, token, _ := strings.Cut(at.Link, at.URL+"/#token=")
+	return remote{Client: http.DefaultClient, url: at.URL, token: token}
 }
 
 func (r remote) post(path, body string) (status int, reply string) {
@@ -87,6 +88,42 @@ func TestServeWithTLSAndTokens(t *testing.T) {
 	if status, _ := r.post("/api/search", `{"query": "rent"}`); status != 401 {
 		t.Errorf("a revoked token got %d", status)
 	}
+}
+
+func TestTheServerIsClosedWhateverBecameOfItsTokens(t *testing.T) {
+	u := newUser(t)
+	dir := u.folder(map[string]string{"own.txt": "Mine."})
+	u.must(os.Symlink(dir, dir+"/link"))
+	t.Setenv("GLOSS_INDEX", dir+"/link/new/index")
+	var before, after struct{ Folder string }
+	t.Setenv("GLOSS_STATE", "")
+	u.json(&before, "token", "list")
+	u.must(os.MkdirAll(dir+"/new/index", 0o700))
+	if u.json(&after, "token", "list"); before != after {
+		t.Errorf("making the index moved its tokens from %s to %s", before, after)
+	}
+	closed := func(when string, r remote) {
+		r.token = ""
+		if status, _ := r.post("/api/add", `{"paths": ["`+dir+`/own.txt"]}`); status != 401 {
+			t.Errorf("%s, a stranger got %d", when, status)
+		}
+	}
+	t.Setenv("GLOSS_STATE", t.TempDir())
+	first := u.serve()
+	closed("at the first start", first)
+	link, _ := u.run(exitDone, "token", "link")
+	list, _ := u.run(exitDone, "token", "list", "--json")
+	if status, _ := first.post("/api/folders", "{}"); status != 200 || link != first.url+"/#token="+first.token+"\n" || strings.Contains(list, first.token) {
+		t.Errorf("the owner got %d, the link %q and the list %s", status, link, list)
+	}
+	if again := u.serve(); again.token != "" {
+		t.Error("a later start wrote the link to its log")
+	}
+	u.run(exitDone, "token", "revoke", "owner")
+	closed("with no token left", first)
+	closed("after a restart", u.serve())
+	t.Setenv("GLOSS_STATE", t.TempDir())
+	closed("with another state", u.serve())
 }
 
 func TestWatchFollowsFilesAndNewFolders(t *testing.T) {

@@ -25,7 +25,15 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			s.Files = slices.DeleteFunc(s.Files, func(f engine.FileStatus) bool { return unread && len(f.Problems) == 0 })
-			return a.print(s, func(p *page) { p.status(s) })
+			return a.print(struct {
+				*engine.Status
+				Cached []string `json:"cached,omitempty"`
+			}{s, a.cached}, func(p *page) {
+				p.status(s)
+				for _, path := range a.cached {
+					p.line("`ask --from` keeps the text of %s; `gloss remove` erases it.", path)
+				}
+			})
 		}),
 	}
 	command.Flags().BoolVar(&unread, "unread", false, "list only the files that were skipped or partly read")

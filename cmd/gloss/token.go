@@ -14,18 +14,15 @@ import (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	command := &cobra.Command{Use: "token", Short: "Make, list and revoke the tokens of this index's server", Args: cobra.NoArgs, RunE: a.withState(a.listTokens)}
+	command := &cobra.Command{Use: "token", Short: "Make, list and revoke the tokens of this index's server", Args: cobra.NoArgs, RunE: a.withKeyring(a.listTokens)}
 	var in []string
 	var write bool
 	add := &cobra.Command{
 		Use: "add NAME", Short: "Make a token, and print it this once", Args: cobra.ExactArgs(1),
-		RunE: a.withState(func(state access.State, args []string) error {
-			secret, err := state.Add(args[0], in, write)
+		RunE: a.withKeyring(func(keys access.Keyring, args []string) error {
+			secret, err := keys.Add(args[0], in, write)
 			if err != nil {
 				return err
-			}
-			if tokens, _ := state.Tokens(); len(tokens) == 1 && !tokens[0].Owner() {
-				a.progress.say("Note: every request needs a token from now on; `gloss token add NAME --write` makes the owner's.")
 			}
 			return a.print(map[string]string{"name": args[0], "token": secret}, func(p *page) { p.line("%s", secret) })
 		}),
@@ -33,11 +30,20 @@ func (a *app) tokenCommand() *cobra.Command {
 	add.Flags().StringArrayVar(&in, "in", nil, "limit it to this file or folder (may be repeated)")
 	add.Flags().BoolVar(&write, "write", false, "let it sync, remove and correct; without --in, also add")
 	command.AddCommand(add, &cobra.Command{
-		Use: "list", Short: "List the tokens", Args: cobra.NoArgs, RunE: a.withState(a.listTokens),
+		Use: "link", Short: "Print the link that signs the page in as the owner", Args: cobra.NoArgs,
+		RunE: a.withKeyring(func(keys access.Keyring, _ []string) error {
+			link, secret, err := keys.Link("http://" + usualAddress)
+			if err != nil {
+				return err
+			}
+			return a.print(map[string]string{"link": link, "token": secret}, func(p *page) { p.line("%s", link) })
+		}),
+	}, &cobra.Command{
+		Use: "list", Short: "List the tokens", Args: cobra.NoArgs, RunE: a.withKeyring(a.listTokens),
 	}, &cobra.Command{
 		Use: "revoke NAME", Short: "Revoke a token, at once", Args: cobra.ExactArgs(1),
-		RunE: a.withState(func(state access.State, args []string) error {
-			if err := state.Revoke(args[0]); err != nil {
+		RunE: a.withKeyring(func(keys access.Keyring, args []string) error {
+			if err := keys.Revoke(args[0]); err != nil {
 				return err
 			}
 			return a.print(map[string]string{"revoked": args[0]}, func(p *page) { p.line("Revoked %s.", args[0]) })
@@ -46,24 +52,24 @@ func (a *app) tokenCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) withState(run func(access.State, []string) error) func(*cobra.Command, []string) error {
+func (a *app) withKeyring(run func(access.Keyring, []string) error) func(*cobra.Command, []string) error {
 	return a.withEngine(func(_ context.Context, e *engine.Engine, args []string) error {
-		return run(access.StateOf(e.IndexDir()), args)
+		return run(access.KeyringOf(e.IndexDir()), args)
 	})
 }
 
-func (a *app) listTokens(state access.State, _ []string) error {
-	tokens, err := state.Tokens()
+func (a *app) listTokens(keys access.Keyring, _ []string) error {
+	tokens, err := keys.Tokens()
 	if err != nil {
 		return err
 	}
 	rows := []string{"name\tmay\tmade\tin"}
 	for i, t := range tokens {
 		may := map[bool]string{false: "read", true: "write"}[t.Write]
-		tokens[i].Hash, rows = "", append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", t.Name, may, t.Created.Format(time.DateOnly), cmp.Or(strings.Join(t.In, ", "), "everything")))
+		tokens[i].Hash, tokens[i].Secret, rows = "", "", append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", t.Name, may, t.Created.Format(time.DateOnly), cmp.Or(strings.Join(t.In, ", "), "everything")))
 	}
-	return a.print(map[string]any{"tokens": tokens, "folder": state}, func(p *page) {
+	return a.print(map[string]any{"tokens": tokens, "folder": keys.Folder}, func(p *page) {
 		p.table(rows...)
-		p.line("\nTokens, the audit log and corrections are in %s", state)
+		p.line("\nTokens, the audit log and corrections are in %s", keys.Folder)
 	})
 }

@@ -8,40 +8,42 @@ import (
 	"testing"
 )
 
-func TestAGateClosesForGoodOnceATokenExists(t *testing.T) {
-	s := State(t.TempDir())
-	if _, err := NewGate(s, false); err == nil {
-		t.Error("a gate off loopback needed no token")
-	}
-	g, _ := NewGate(s, true)
-	if c, err := g.Admit("sk-placeholder"); err != nil || !c.Owner() {
-		t.Errorf("with no tokens: %+v, %v", c, err)
-	}
-	secret, err := s.Add("读者", nil, false)
-	if stored, _ := os.ReadFile(s.Path(tokensFile)); err != nil || strings.Contains(string(stored), strings.TrimPrefix(secret, prefix)) {
-		t.Fatalf("%v; stored %s", err, stored)
-	}
-	if _, err := s.Add("读者", nil, true); err == nil {
-		t.Error("a name was used twice")
-	}
-	if c, err := g.Admit(secret); err != nil || c.Name != "读者" || c.Write {
-		t.Errorf("with the token: %+v, %v", c, err)
-	}
-	if err := s.Revoke("读者"); err != nil {
-		t.Fatal(err)
-	}
-	restarted, _ := NewGate(s, true)
-	for _, try := range []struct {
-		gate   *Gate
-		secret string
-	}{{g, ""}, {g, secret}, {restarted, secret}} {
-		if _, err := try.gate.Admit(try.secret); !errors.Is(err, ErrDenied) {
-			t.Errorf("%q after the revocation: %v", try.secret, err)
+func TestNoStateOfTheTokensAdmitsAStranger(t *testing.T) {
+	t.Setenv("GLOSS_STATE", filepath.Join(t.TempDir(), "new"))
+	k := KeyringOf("/index")
+	denied := func(when string, secrets ...string) {
+		for _, secret := range append(secrets, "", "sk-placeholder") {
+			if _, err := k.Admit(secret); !errors.Is(err, ErrDenied) {
+				t.Errorf("%q %s: %v", secret, when, err)
+			}
 		}
 	}
-	os.WriteFile(s.Path(tokensFile), nil, 0o600)
-	if _, err := restarted.Admit(""); err == nil {
-		t.Error("a damaged file opened the gate")
+	denied("with no tokens")
+	secret, err := k.Add("owner", nil, false)
+	if stored, _ := k.Read(tokensFile); err != nil || strings.Contains(string(stored), secret[len("gloss_"):]) {
+		t.Fatalf("%v; stored %s", err, stored)
+	}
+	if _, err := k.Add("owner", nil, true); err == nil {
+		t.Error("a name was used twice")
+	}
+	if c, err := k.Admit(secret); err != nil || c.Name != "owner" || c.Write {
+		t.Errorf("with the token: %+v, %v", c, err)
+	}
+	first, made, _ := k.Owner()
+	again, remade, _ := k.Owner()
+	if c, err := k.Admit(first); err != nil || !c.Owner() || c.Name != "owner2" || !made || remade || again != first {
+		t.Errorf("with the owner's: %+v, %v", c, err)
+	}
+	if err := errors.Join(k.Revoke("owner"), k.Revoke("owner2")); err != nil {
+		t.Fatal(err)
+	}
+	denied("after the revocations", secret, first)
+	if next, made, _ := k.Owner(); !made || next == first {
+		t.Error("a revoked token came back")
+	}
+	os.WriteFile(k.Path(tokensFile), nil, 0o600)
+	if _, err := k.Admit(""); err == nil {
+		t.Error("a damaged file opened the server")
 	}
 }
 
@@ -61,28 +63,5 @@ func TestALimitComparesWholeComponents(t *testing.T) {
 	}
 	if _, err := Limit([]string{""}); err == nil {
 		t.Error("an empty path made a limit")
-	}
-}
-
-func TestTheAuditLogIsCapped(t *testing.T) {
-	s := State(t.TempDir())
-	a, err := OpenAudit(s, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer a.Close()
-	for range 400 {
-		if err := a.Record(Entry{Who: "a", Asked: []string{strings.Repeat("x", 2<<20)}, Cited: []string{"/a.md", "/a.md"}}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	files, _ := filepath.Glob(s.Path("audit*"))
-	for _, name := range files {
-		if data, _ := os.ReadFile(name); len(data) > 1<<20 || !strings.Contains(string(data), `"cited":["/a.md"]`) {
-			t.Errorf("%s has %d bytes", name, len(data))
-		}
-	}
-	if len(files) != 2 {
-		t.Errorf("the files are %v", files)
 	}
 }

@@ -6,13 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync/atomic"
 )
 
 // Caller is who made a request, and what they may do.
 type Caller struct {
-	// Name is the token's. It is empty where none is needed.
+	// Name is the token's.
 	Name string `json:"name"`
 	// In lists the files and folders beyond which they see nothing. If it is empty they see all.
 	In    []string `json:"in"`
@@ -59,44 +57,4 @@ func Limit(paths []string) ([]string, error) {
 	}
 	slices.Sort(limit)
 	return slices.Compact(limit), nil
-}
-
-// ErrDenied is returned for a token that is missing, unknown or revoked.
-var ErrDenied = errors.New("a valid token is needed: send \"Authorization: Bearer TOKEN\", with one from `gloss token add NAME`")
-
-// Gate admits callers. It is open until it has seen that a token exists, and never again.
-type Gate struct {
-	state  State
-	closed atomic.Bool
-}
-
-// NewGate returns the gate of a server. One that other machines can reach must have a token.
-func NewGate(s State, loopback bool) (*Gate, error) {
-	tokens, err := s.Tokens()
-	if err != nil {
-		return nil, err
-	} else if len(tokens) == 0 && !loopback {
-		return nil, errors.New("other machines can reach this address, so a token is required: run `gloss token add NAME` first")
-	}
-	g := &Gate{state: s}
-	g.closed.Store(len(tokens) > 0)
-	return g, nil
-}
-
-// Admit returns the caller who holds a secret.
-func (g *Gate) Admit(secret string) (Caller, error) {
-	tokens, err := g.state.Tokens()
-	if err != nil {
-		return Caller{}, err
-	}
-	hash := hashOf(secret)
-	for _, t := range tokens {
-		if g.closed.Store(true); t.Hash == hash {
-			return t.Caller, nil
-		}
-	}
-	if g.closed.Load() || strings.HasPrefix(secret, prefix) {
-		return Caller{}, ErrDenied
-	}
-	return Caller{In: []string{}, Write: true}, nil
 }

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
+	"github.com/gloss/gloss/internal/private"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -148,5 +148,5 @@ func (s *Sheet) save() error {
 		}
 		out.WriteString(strings.Join(quoted, ",") + "\r\n")
 	}
-	return renameio.WriteFile(s.path, out.Bytes(), 0o644)
+	return private.WriteFile(s.path, out.Bytes())
 }

@@ -4,21 +4,28 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gloss/gloss/engine"
 )
 
-func TestEveryRouteNeedsATokenOnceOneExists(t *testing.T) {
+func TestEveryRouteNeedsAToken(t *testing.T) {
 	s := emptySite(t, Options{})
-	limited := s.as("reader", false, s.dir+"/hr")
+	limited, stranger := s.as("reader", false, s.dir+"/hr"), *s
+	stranger.token = ""
 	for _, r := range routes {
 		body := map[string]any{"POST": "{}"}[r.method]
-		if s.send(401, r.path, body); r.who.needs != reader.needs {
+		if r.path != "/retrieve" && r.path != "/api/reward" {
+			stranger.send(401, r.path+"?token="+s.token, body)
+		}
+		stranger.send(401, r.path+"?token=", body)
+		if stranger.send(401, r.path, body); r.who.needs != reader.needs {
 			limited.send(403, r.path, body)
 		}
 	}
 	s.as("editor", true, s.dir+"/hr").send(403, "/api/add", object{"paths": []string{s.dir + "/hr"}})
-	s.send(200, "/", nil)
+	stranger.send(200, "/", nil)
 	limited.send(200, "/v1/models", nil)
-	s.state.Revoke("reader")
+	s.keys.Revoke("reader")
 	limited.send(401, "/v1/models", nil)
 }
 
@@ -41,6 +48,7 @@ func TestNothingOfAnotherFolderShows(t *testing.T) {
 		"/v1/models":           {nil},
 		"/v1/embeddings":       {object{"input": earns}},
 		"/v1/rerank":           {object{"query": earns, "documents": []string{"a"}}},
+		"/v2/rerank":           {object{"query": earns, "documents": []string{"a"}}},
 	}
 	boss.wants(boss.send(200, "/api/ask", fast(earns)), "Quillon") // and it is in the caches
 	for _, r := range routes {
@@ -81,7 +89,7 @@ func TestNothingOfAnotherFolderShows(t *testing.T) {
 	hr.wants(hr.send(200, "/api/remove", object{"paths": []string{s.dir + "/hr/copy.md"}}), `"removed":1`)
 
 	hr.ask(object{"question": based})
-	audit, _ := os.ReadFile(s.state.Path("audit.jsonl"))
+	audit, _ := os.ReadFile(s.keys.Path("audit.jsonl"))
 	entries := strings.Split(strings.TrimSpace(string(audit)), "\n")
 	s.wants(entries[len(entries)-1], `"who":"hr"`, based, `"cited":["`+s.dir+"/hr/firms.md")
 }
@@ -100,5 +108,57 @@ func TestScopesShareOnlyInstructions(t *testing.T) {
 	read(boss)
 	if again, other := read(boss), read(hr); other < again+30 {
 		t.Errorf("the same scope read %d tokens again, and another only %d", again, other)
+	}
+}
+
+// stored returns every file of the site's state, and the server's log.
+func (s *site) stored() (all string) {
+	entries, _ := os.ReadDir(string(s.keys.Folder))
+	for _, e := range entries {
+		data, _ := s.keys.Read(e.Name())
+		all += string(data)
+	}
+	return all
+}
+
+func TestATrainersTokenInItsURLIsInNoLog(t *testing.T) {
+	s := newSite(t, Options{})
+	token, trainer := s.as("trainer", false).token, *s
+	trainer.token = ""
+	s.wants(trainer.send(200, "/retrieve?token="+token, `{"queries": ["sleeping otters"]}`), "Otters hold hands")
+	trainer.send(200, "/api/reward?token="+token, object{"question": based, "golden_answers": []string{"Ludlow"}, "answer": "Ludlow"})
+	trainer.send(400, "/retrieve?token="+token, "{")
+	if all := s.stored() + s.send(200, "/metrics", nil); !strings.Contains(all, `"who":"trainer"`) || strings.Contains(all, token) {
+		t.Errorf("the logs hold %s", all)
+	}
+}
+
+func TestRemoveErasesQuestionsCorrectionsAndAnswers(t *testing.T) {
+	s := newSite(t, Options{})
+	const earns = "Who gets the most each year?"
+	in := func(name string) object { return object{"in": []string{s.dir + name}} }
+	s.ask(object{"question": earns, "effort": "fast", "scope": in("/hr2/payroll.md")})
+	s.send(200, "/api/search", object{"query": earns, "scope": in("/hr2/payroll.md")})
+	s.send(200, "/api/search", object{"query": "otters near Zanzibar", "scope": in("/hr/corpus.jsonl")})
+	s.send(200, "/api/show", object{"path": s.dir + "/hr2/payroll.md"})
+	s.send(200, "/api/corrections", object{"question": earns, "right": "The boss"})
+	s.send(200, "/api/corrections", object{"question": "Who is never asked about?", "right": "Quillon"})
+	s.send(200, "/api/corrections", object{"question": based, "right": "Ludlow", "wrong": "It has a branch in Zanzibar."})
+	s.wants(s.stored(), append(secrets, earns)...)
+	late := &call{Server: s.Server, ctx: t.Context(), admitted: true} // one that ends after the removal
+	late.asked("Does Quillon earn much?")
+	late.cited(engine.Source{Path: s.dir + "/hr2/payroll.md"})
+
+	s.send(200, "/api/remove", object{"paths": []string{s.dir + "/hr2"}})
+	late.record()
+	all := s.stored()
+	for _, secret := range append(secrets, earns, "The boss") {
+		if strings.Contains(all, secret) {
+			t.Errorf("%s stays in %s", secret, all)
+		}
+	}
+	s.wants(all, "otters near …", `"golden_answers":["Ludlow"]`, `"erased":true`)
+	if n := s.answers.answers.Len(); n > 0 {
+		t.Errorf("%d answers stay in the cache", n)
 	}
 }

@@ -55,6 +55,9 @@ func (c *cache) get(generation int64, key cacheKey) *engine.Answer {
 	return found.answer
 }
 
+// dropOutdated frees the answers of an earlier generation, which may quote what has been erased.
+func (c *cache) dropOutdated(generation int64) { c.get(generation, cacheKey{}) }
+
 // put keeps an answer that was begun in some generation. If the index has moved on since, the next get drops it.
 func (c *cache) put(generation int64, key cacheKey, a *engine.Answer) {
 	entry := cached{a, stampsOf(a)}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gloss/gloss/cmd/gloss/internal/access"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/state"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -30,16 +31,20 @@ type call struct {
 	r        *http.Request
 	caller   access.Caller
 	admitted bool
-	entry    access.Entry
+	entry    state.Entry
 	stream   *stream // nil unless the client wants one
 	notices  []string
 	leave    func() // its lane, if it is in one
+
+	// These tell whether what it cites has left the index since it began.
+	generation int64
+	citedFiles []string
 }
 
 // handle admits a request, runs it, answers it and records it.
 func (s *Server) handle(route route, w http.ResponseWriter, r *http.Request) {
 	c := &call{Server: s, ctx: r.Context(), w: w, r: r}
-	c.entry = access.Entry{Time: time.Now(), Address: r.RemoteAddr, Route: route.path, Status: http.StatusOK}
+	c.entry = state.Entry{Time: time.Now(), Address: r.RemoteAddr, Route: route.path, Status: http.StatusOK}
 	result, err := c.run(route)
 	var f *failure
 	if err != nil {
@@ -48,12 +53,7 @@ func (s *Server) handle(route route, w http.ResponseWriter, r *http.Request) {
 	}
 	s.metrics.requests.WithLabelValues(route.path, strconv.Itoa(c.entry.Status)).Inc()
 	s.metrics.seconds.WithLabelValues(route.path).Observe(time.Since(c.entry.Time).Seconds())
-	// Strangers and pollers are only counted, or they would push the others out of the log.
-	if c.admitted && (len(c.entry.Asked) > 0 || c.entry.Status == http.StatusForbidden) && c.entry.Status != http.StatusTooManyRequests {
-		if err := s.audit.Record(c.entry); err != nil {
-			s.Log.Print("the audit log: ", err)
-		}
-	}
+	c.record()
 	c.reply(result, f)
 }
 
@@ -61,11 +61,13 @@ func (c *call) run(route route) (result any, err error) {
 	var secret string
 	if words := strings.Fields(c.r.Header.Get("Authorization")); len(words) == 2 && strings.EqualFold(words[0], "Bearer") {
 		secret = words[1]
+	} else if route.tokenInURL {
+		secret = c.r.URL.Query().Get("token")
 	}
-	if c.caller, err = c.gate.Admit(secret); err != nil {
+	if c.caller, err = c.keys.Admit(secret); err != nil {
 		return nil, err
 	}
-	if c.admitted, c.entry.Who = true, cmp.Or(c.caller.Name, "(no token)"); !route.who.allows(c.caller) {
+	if c.admitted, c.entry.Who = true, c.caller.Name; !route.who.allows(c.caller) {
 		return nil, refuse(http.StatusForbidden, "this needs %s", route.who.needs)
 	}
 	if route.streams && strings.Contains(c.r.Header.Get("Accept"), "text/event-stream") {
@@ -120,16 +122,6 @@ func (c *call) decode(into any) error {
 func (c *call) queue(name string) (err error) {
 	c.leave, err = c.lanes[name].enter(c.ctx, func() { c.event(engine.Event{Stage: "queued"}) })
 	return err
-}
-
-// asked and cited tell the audit log.
-func (c *call) asked(what ...string) { c.entry.Asked = append(c.entry.Asked, what...) }
-
-func (c *call) cited(s engine.Source) {
-	if s.ID != "" {
-		s.Path += "#" + s.ID
-	}
-	c.entry.Cited = append(c.entry.Cited, s.Path)
 }
 
 // event is the engine's listener.

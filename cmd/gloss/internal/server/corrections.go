@@ -1,18 +1,14 @@
 package server
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/state"
 )
-
-const correctionsFile = "questions.jsonl"
 
 type correction struct {
 	Question string `json:"question" jsonschema:"required"`
@@ -26,7 +22,6 @@ type correctionResult struct {
 	File string `json:"file,omitempty"`
 }
 
-// correct adds a line to the questions file, in place of the same caller's last for that question.
 func (c *call) correct(in correction) (result correctionResult, _ error) {
 	c.asked(in.Question)
 	if err := (engine.AskRequest{Question: in.Question}).Validate(); err != nil {
@@ -34,29 +29,12 @@ func (c *call) correct(in correction) (result correctionResult, _ error) {
 	} else if utf8.RuneCountInString(in.Right) > engine.MaxQuestion {
 		return result, refuse(http.StatusRequestEntityTooLarge, "the right answer is over the limit of %d characters", engine.MaxQuestion)
 	}
-	line := struct {
-		ID       string   `json:"id"`
-		Question string   `json:"question"`
-		Golden   []string `json:"golden_answers"`
-		Wrong    string   `json:"wrong_answer"`
-		By       string   `json:"by,omitempty"`
-	}{Question: strings.TrimSpace(in.Question), Golden: []string{}, Wrong: fmt.Sprintf("%.*s", engine.MaxQuestion, in.Wrong), By: c.caller.Name}
-	line.ID = fmt.Sprintf("%.8x", sha256.Sum256([]byte(line.By+"\n"+line.Question)))
+	saved := state.Correction{Question: strings.TrimSpace(in.Question), Golden: []string{}, Wrong: fmt.Sprintf("%.*s", engine.MaxQuestion, in.Wrong), By: c.caller.Name}
 	if right := strings.TrimSpace(in.Right); right != "" {
-		line.Golden = []string{right}
+		saved.Golden = []string{right}
 	}
 	if c.caller.Owner() {
-		result.File = c.state.Path(correctionsFile)
+		result.File = c.keys.Path(state.CorrectionsFile)
 	}
-	return result, c.state.Update(correctionsFile, func(old []byte) ([]byte, error) {
-		var kept bytes.Buffer
-		for earlier := range bytes.Lines(old) {
-			var other struct{ ID string }
-			if json.Unmarshal(earlier, &other); other.ID != line.ID {
-				fmt.Fprintf(&kept, "%s\n", bytes.TrimSpace(earlier))
-			}
-		}
-		err := json.NewEncoder(&kept).Encode(line)
-		return kept.Bytes(), err
-	})
+	return result, c.keys.Correct(saved)
 }

@@ -10,6 +10,7 @@ import (
 const (
 	slow    = "slow"
 	quick   = "quick"
+	listing = "listing" // each holds the list of all files
 	writing = "writing"
 )
 
@@ -22,7 +23,7 @@ type lane struct {
 
 func newLanes(parallel int) map[string]*lane {
 	lanes := map[string]*lane{}
-	for name, size := range map[string]struct{ running, waiting int }{slow: {parallel, 12}, quick: {4, 32}, writing: {1, 4}} {
+	for name, size := range map[string]struct{ running, waiting int }{slow: {parallel, 12}, quick: {4, 32}, listing: {1, 64}, writing: {1, 4}} {
 		lanes[name] = &lane{running: make(chan struct{}, size.running), room: int64(size.running + size.waiting)}
 	}
 	return lanes

@@ -24,11 +24,18 @@ func (s *Server) Syncing(e engine.Event) {
 }
 
 func (s *Server) Synced(r *engine.AddResult, err error) {
-	if s.library.Store(nil); err != nil {
+	if s.written(); err != nil {
 		s.Log.Print("syncing: ", err)
 	} else if r.Embedded > 0 {
 		s.worked()
 	}
+}
+
+// written follows each change to the index.
+func (s *Server) written() {
+	s.library.Store(nil)
+	generation, _ := s.engine.Generation(s.life)
+	s.answers.dropOutdated(generation)
 }
 
 type progressResult struct {
@@ -59,7 +66,7 @@ func write[R any](c *call, paths []string, change func(onEvent func(engine.Event
 	if err := c.queue(writing); err != nil {
 		return nil, err
 	}
-	defer c.library.Store(nil)
+	defer c.written()
 	return change(func(e engine.Event) {
 		if c.event(e); e.Notice == "" {
 			c.library.Store(&e)
@@ -144,7 +151,11 @@ func (c *call) ownRoots(paths []string) (roots []string, _ error) {
 
 func (c *call) remove(in pathsRequest) (*engine.RemoveResult, error) {
 	return write(c, in.Paths, func(onEvent func(engine.Event)) (*engine.RemoveResult, error) {
-		return c.engine.Remove(c.life, engine.RemoveRequest{Paths: in.Paths, OnEvent: onEvent})
+		result, err := c.engine.Remove(c.life, engine.RemoveRequest{Paths: in.Paths, OnEvent: onEvent})
+		if err == nil { // a file's name is words too
+			c.entry.Asked, c.entry.Erased = nil, true
+		}
+		return result, err
 	})
 }
 

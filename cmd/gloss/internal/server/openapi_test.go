@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"maps"
 	"net/http"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,10 +87,14 @@ func TestTheOpenAPIFileIsThatOfTheRoutes(t *testing.T) {
 		if r.streams {
 			result["text/event-stream"] = object{"schema": object{"type": "string", "description": "Events named progress, and then one named result or error."}}
 		}
-		operation := object{"summary": r.summary, "description": "Needs " + r.who.needs + ", once a token exists.", "responses": object{
+		operation := object{"summary": r.summary, "description": "Needs " + r.who.needs + ".", "responses": object{
 			"200":     object{"description": "Done.", "content": result},
 			"default": object{"description": "Refused or failed.", "content": s.content(reflect.TypeFor[failureBody]())},
 		}}
+		for _, name := range slices.Sorted(maps.Keys(r.parameters)) {
+			listed, _ := operation["parameters"].([]object)
+			operation["parameters"] = append(listed, object{"name": name, "in": "query", "description": r.parameters[name], "schema": object{"type": "string"}})
+		}
 		if r.in != nil {
 			operation["requestBody"] = object{"required": true, "content": s.content(r.in)}
 		}
@@ -96,7 +102,7 @@ func TestTheOpenAPIFileIsThatOfTheRoutes(t *testing.T) {
 	}
 	paths["/healthz"] = object{"get": object{"summary": "Whether the index can be read", "security": []object{}, "responses": object{"200": object{"description": "It can."}}}}
 	made, err := json.MarshalIndent(object{
-		"openapi": "3.1.0", "info": object{"title": "Gloss", "version": "1"}, "paths": paths, "security": []object{{"token": []string{}}, {}},
+		"openapi": "3.1.0", "info": object{"title": "Gloss", "version": "1"}, "paths": paths, "security": []object{{"token": []string{}}},
 		"components": object{"schemas": s.all, "securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}},
 	}, "", " ")
 	if err != nil {

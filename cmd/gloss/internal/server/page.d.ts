@@ -64,6 +64,7 @@ interface Problem {
   remedy: string;
 }
 interface Status {
+  next?: string;
   totals: { files: number; documents: number; passages: number };
   roots: { path: string; folder: boolean; problems: Problem[] }[];
   files: { path: string; state: string; problems: Problem[] }[];
@@ -86,7 +87,6 @@ interface Results {
   search: { hits: (Source & { text: string })[] };
   verify: { sentences: Sentence[] };
   excerpt: Excerpt;
-  status: Status;
   me: Caller;
   progress: { event?: Progress; generation: number };
   add: Written;

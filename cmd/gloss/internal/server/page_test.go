@@ -84,7 +84,10 @@ func TestThePage(t *testing.T) {
 	realtest.Need(t)
 	s := emptySite(t, Options{})
 	b := newBrowser(t, s.url)
+	b.sees("#sign-in", "gloss token link")
+	b.do(chromedp.Navigate(s.url + "/?owner#token=" + s.token))
 	b.sees("#holdings", "Add a folder")
+	b.until("!location.href.includes('token')")
 	b.shoot("welcome")
 	b.view("library", "folder")
 	b.press(s.dir + kb.Enter)
@@ -145,6 +148,7 @@ func TestThePage(t *testing.T) {
 
 	token := s.as("reader", false, s.dir+"/hr").token
 	b.do(chromedp.Navigate(s.url + "/?again#library"))
+	b.click("#sign-out")
 	b.sees("#sign-in", "needs a token")
 	b.press(token + kb.Enter)
 	b.sees("#totals", "6 files")

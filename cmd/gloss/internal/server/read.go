@@ -84,8 +84,4 @@ func (c *call) excerpt(in excerptRequest) (*engine.Excerpt, error) {
 	return c.engine.Excerpt(c.ctx, engine.ExcerptRequest{Path: in.Path, ID: in.ID, Rev: in.Rev, Start: in.Start, End: in.End, Pictures: in.Pictures, Scope: c.scope(scope{})})
 }
 
-func (c *call) status() (*engine.Status, error) {
-	return c.engine.Status(c.ctx, engine.StatusRequest{Scope: c.scope(scope{})})
-}
-
 func (c *call) me() (access.Caller, error) { return c.caller, nil }

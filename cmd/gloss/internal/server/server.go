@@ -19,6 +19,7 @@ import (
 
 	"github.com/gloss/gloss/cmd/gloss/internal/access"
 	"github.com/gloss/gloss/engine"
+	"github.com/gloss/gloss/internal/state"
 )
 
 // Grace is how long the requests under way may go on after a stop.
@@ -37,19 +38,16 @@ type Options struct {
 	Idle time.Duration
 	// Hosts are the names by which the server may be called, beside localhost and IP addresses.
 	Hosts []string
-	// Loopback says that only this machine can reach the listener.
-	Loopback bool
-	TLS      *tls.Config
-	Log      *log.Logger
+	TLS   *tls.Config
+	Log   *log.Logger
 }
 
 // Server serves one engine.
 type Server struct {
 	Options
 	engine  *engine.Engine
-	state   access.State
-	gate    *access.Gate
-	audit   *access.Audit
+	keys    access.Keyring
+	audit   *state.Audit
 	answers *cache
 	metrics *metrics
 	library library
@@ -63,11 +61,8 @@ type Server struct {
 
 // New returns a server, which must be closed. It loads no model.
 func New(e *engine.Engine, o Options) (s *Server, err error) {
-	s = &Server{Options: o, engine: e, state: access.StateOf(e.IndexDir()), answers: newCache(), lanes: newLanes(o.Parallel)}
-	if s.gate, err = access.NewGate(s.state, o.Loopback); err != nil {
-		return nil, err
-	}
-	if s.audit, err = access.OpenAudit(s.state, auditMegabytes); err != nil {
+	s = &Server{Options: o, engine: e, keys: access.KeyringOf(e.IndexDir()), answers: newCache(), lanes: newLanes(o.Parallel)}
+	if s.audit, err = s.keys.OpenAudit(auditMegabytes); err != nil {
 		return nil, err
 	}
 	s.metrics = newMetrics(s.lanes)
@@ -81,10 +76,7 @@ func New(e *engine.Engine, o Options) (s *Server, err error) {
 }
 
 // Close ends the requests under way.
-func (s *Server) Close() error {
-	s.end()
-	return s.audit.Close()
-}
+func (s *Server) Close() { s.end() }
 
 // worked starts the idle time again.
 func (s *Server) worked() {

@@ -10,12 +10,15 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/gloss/gloss/engine"
 	"github.com/gloss/gloss/internal/realtest"
+	"github.com/gloss/gloss/internal/state"
 )
 
 const (
@@ -61,7 +64,10 @@ func emptySite(t *testing.T, o Options) *site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	o.Parallel, o.Loopback, o.Log = 2, true, log.New(t.Output(), "", 0)
+	logged := filepath.Join(os.Getenv("GLOSS_STATE"), "server.log")
+	file, _ := os.Create(logged)
+	t.Cleanup(func() { file.Close() })
+	o.Parallel, o.Log = 2, log.New(io.MultiWriter(file, t.Output()), "", 0)
 	s, err := New(e, o)
 	if err != nil {
 		t.Fatal(err)
@@ -73,7 +79,8 @@ func emptySite(t *testing.T, o Options) *site {
 		os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)
 		os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
 	}
-	return &site{T: t, Server: s, url: server.URL, dir: dir}
+	token, _, _ := s.keys.Owner()
+	return &site{T: t, Server: s, url: server.URL, dir: dir, token: token}
 }
 
 func newSite(t *testing.T, o Options) *site {
@@ -86,7 +93,7 @@ func newSite(t *testing.T, o Options) *site {
 // as returns a client with a new token.
 func (s site) as(name string, write bool, in ...string) *site {
 	var err error
-	if s.token, err = s.state.Add(name, in, write); err != nil {
+	if s.token, err = s.keys.Add(name, in, write); err != nil {
 		s.Fatal(err)
 	}
 	return &s
@@ -183,6 +190,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{413, "/v1/rerank", "limit is 16", object{"query": "a", "documents": many[:17], "annotate": true}},
 		{413, "/retrieve", "limit is 4096", object{"queries": many}},
 		{200, "/retrieve", `{"result":[]}`, `{"queries": []}`},
+		{400, "/api/status?limit=0", "1 to 10000", nil},
+		{400, "/api/status?after=/a", "last page", nil},
 		{200, "/healthz", "ok", nil},
 		{200, "/openapi.json", "/v1/rerank", nil},
 		{404, "/page/..%2fserver.go", "", nil},
@@ -248,7 +257,7 @@ func TestAnswersAreStreamedCachedAndCorrected(t *testing.T) {
 	}
 	s.send(200, "/api/corrections", object{"question": based, "right": "Leeds"})
 	s.send(200, "/api/corrections", object{"question": based, "right": "赫里福德"})
-	if saved, _ := os.ReadFile(s.state.Path(correctionsFile)); strings.Count(string(saved), "\n") != 1 || !strings.Contains(string(saved), `"golden_answers":["赫里福德"]`) {
+	if saved, _ := os.ReadFile(s.keys.Path(state.CorrectionsFile)); strings.Count(string(saved), "\n") != 1 || !strings.Contains(string(saved), `"golden_answers":["赫里福德"]`) {
 		t.Errorf("saved %s", saved)
 	}
 }
@@ -283,5 +292,47 @@ func TestATrainersRoutes(t *testing.T) {
 	wrong := reward("<summary>*Otters hold hands*</summary><answer>Leeds</answer>")
 	if right.Base != 1 || wrong.Base != 0.1 || right.EvidenceQuality <= wrong.EvidenceQuality || reward("<answer>Ludlow</answer>").Total != 0 {
 		t.Errorf("right %+v, wrong %+v", right, wrong)
+	}
+}
+
+func TestStatusIsQueuedAndPaged(t *testing.T) {
+	s := newSite(t, Options{})
+	var whole, paged statusResult
+	json.Unmarshal([]byte(s.send(200, "/api/status", nil)), &whole)
+	paged.Status = &engine.Status{Totals: whole.Totals}
+	for pages := 1; ; pages++ {
+		var page statusResult
+		json.Unmarshal([]byte(s.send(200, "/api/status?limit=4&after="+paged.Next, nil)), &page)
+		paged.Files, paged.Roots, paged.Next = append(paged.Files, page.Files...), append(paged.Roots, page.Roots...), page.Next
+		if len(page.Files) > 4 || page.Totals != whole.Totals || (page.Next == "") != (pages == 3) {
+			t.Fatalf("page %d is %+v", pages, page.Status)
+		} else if pages == 3 {
+			break
+		}
+	}
+	if len(whole.Files) != len(documents) || !reflect.DeepEqual(whole, paged) {
+		t.Errorf("whole, %+v; in pages, %+v", whole.Status, paged.Status)
+	}
+
+	leave, _ := s.lanes[listing].enter(t.Context(), nil)
+	var clients sync.WaitGroup
+	for range 48 {
+		clients.Go(func() { s.send(200, "/api/status", nil) })
+	}
+	s.await(`gloss_queue_requests{lane="listing"} 49`)
+	leave()
+	clients.Wait()
+}
+
+// Cohere's SDK and LangChain's CohereRerank send this.
+func TestCoheresSecondVersion(t *testing.T) {
+	realtest.Need(t)
+	s := emptySite(t, Options{})
+	var reply rerankResult
+	json.Unmarshal([]byte(s.send(200, "/v2/rerank", object{
+		"model": "rerank-v3.5", "query": "Where do otters sleep?", "documents": []string{"The rent is due.", "Otters sleep on the water."}, "top_n": 1, "max_tokens_per_doc": 4000,
+	})), &reply)
+	if len(reply.Results) != 1 || reply.Results[0].Index != 1 || reply.Results[0].Relevance < 0.5 || reply.Results[0].Relevance > 1 {
+		t.Errorf("%+v", reply)
 	}
 }

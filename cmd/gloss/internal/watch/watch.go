@@ -108,18 +108,10 @@ func (w *Watcher) follow(ctx context.Context) (more bool) {
 	for _, root := range status.Roots {
 		// Editors save by renaming, and drives come and go: both show only in the parent.
 		w.roots, folders[filepath.Dir(root.Path)] = append(w.roots, root.Path), true
-		filepath.WalkDir(root.Path, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() {
-				return ctx.Err()
-			} else if !w.matters(path) {
-				return fs.SkipDir
-			}
-			folders[path] = true
-			return nil
-		})
 	}
-	for _, f := range status.Files {
-		folders[filepath.Dir(f.Path)] = true // it may be behind a link
+	listed, _ := w.Engine.Folders(ctx)
+	for _, path := range listed {
+		folders[path] = true
 	}
 	watched := w.files.WatchList()
 	for _, path := range watched {

@@ -2,6 +2,17 @@ import { $, field, onSubmit } from "./dom.js";
 
 const tokenKey = "gloss-token";
 
+// The owner's link carries the token, which must not stay in the address bar.
+function signInFromLink() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return false;
+  localStorage.setItem(tokenKey, token);
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+signInFromLink();
+addEventListener("hashchange", () => signInFromLink() && location.reload());
+
 /** @param {string} route @param {object | undefined} body @param {string} accept @param {AbortSignal} [signal] */
 async function send(route, body, accept, signal) {
   const token = localStorage.getItem(tokenKey);
@@ -12,7 +23,7 @@ async function send(route, body, accept, signal) {
     signal,
   });
   if (response.status === 401) {
-    if (token) $("sign-in-why").textContent = "That token is unknown or was revoked. Ask the server's owner for another.";
+    if (token) $("sign-in-why").textContent = "That token is unknown or was revoked. The server's owner gets a link from gloss token link, and can make you another.";
     localStorage.removeItem(tokenKey);
     /** @type {HTMLDialogElement} */ ($("sign-in")).showModal();
   }
@@ -27,6 +38,18 @@ async function send(route, body, accept, signal) {
  */
 export async function call(route, body, signal) {
   return (await send(route, body, "application/json", signal)).json();
+}
+
+/** Returns all pages of the status as one. */
+export async function wholeStatus() {
+  /** @param {string} after @returns {Promise<Status>} */
+  const page = async (after) => (await send(`status?limit=10000&after=${after}`, undefined, "application/json")).json();
+  const status = await page("");
+  while (status.next) {
+    const { roots, files, next } = await page(status.next);
+    Object.assign(status, { roots: status.roots.concat(roots), files: status.files.concat(files), next });
+  }
+  return status;
 }
 
 /**

@@ -1,5 +1,5 @@
 // Who the reader is, what they can see, and the part of it that they have picked.
-import { call } from "./api.js";
+import { call, wholeStatus } from "./api.js";
 import { $, baseName, count, field, fill, h } from "./dom.js";
 
 const listed = 300;
@@ -36,7 +36,7 @@ function offerScopes({ roots, files }) {
 
 export async function refreshHoldings() {
   me = await call("me");
-  const status = await call("status");
+  const status = await wholeStatus();
   offerScopes(status);
   const { documents } = status.totals;
   fill(

@@ -25,13 +25,13 @@ const entries = (files) => [
 /** @param {string} path */
 function removal(path) {
   const remove = async () => `${count((await call("remove", { paths: [path] })).removed, "file")} removed from the index.`;
-  const onclick = () => confirm(`Remove ${path} from the index? The files themselves stay.`) && write(remove);
+  const onclick = () => confirm(`Remove ${path} from the index? Your own files stay; copies from a pack go.`) && write(remove);
   return h("button", { className: "quiet end", onclick, ariaLabel: `Remove ${path}` }, "Remove");
 }
 
 export async function refreshLibrary() {
   const { totals, roots, files } = await refreshHoldings();
-  [$("add-form").hidden, $("sync").hidden, $("sign-out").hidden] = [!me.write || me.in.length > 0, !me.write || !roots.length, !me.name];
+  [$("add-form").hidden, $("sync").hidden] = [!me.write || me.in.length > 0, !me.write || !roots.length];
   const [unread, read] = [files.filter((f) => f.problems.length > 0), files.filter((f) => f.problems.length === 0)];
   fill(
     $("totals"),

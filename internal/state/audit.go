@@ -1,7 +1,8 @@
-package access
+package state
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -28,31 +29,48 @@ type Entry struct {
 	Asked   []string `json:"asked,omitempty"`
 	Cited   []string `json:"cited,omitempty"`
 	Omitted int      `json:"omitted,omitempty"`
+	// Erased says that what was asked has been erased, with a file that it was about.
+	Erased bool `json:"erased,omitempty"`
 }
 
 // Audit is a log of requests, in two files of a fixed size at most. It is safe for concurrent use.
-type Audit struct{ file *lumberjack.Logger }
+type Audit struct {
+	folder Folder
+	file   *lumberjack.Logger
+}
 
-// OpenAudit returns the state's audit log, whose files hold some megabytes each.
-func OpenAudit(s State, megabytes int) (*Audit, error) {
-	const name = "audit.jsonl"
-	a := &Audit{&lumberjack.Logger{Filename: s.Path(name), MaxSize: megabytes, MaxBackups: 1}}
-	if _, err := a.file.Write(nil); err != nil {
+// OpenAudit returns the audit log, whose files hold some megabytes each.
+func (f Folder) OpenAudit(megabytes int) (*Audit, error) {
+	a := &Audit{f, &lumberjack.Logger{Filename: f.Path("audit.jsonl"), MaxSize: megabytes, MaxBackups: 1}}
+	if err := f.locked(func() error { return a.write(nil) }); err != nil {
 		return nil, fmt.Errorf("the audit log cannot be written: %w; set GLOSS_STATE to a folder that can be", err)
 	}
 	return a, nil
 }
 
-// Record appends an entry.
-func (a *Audit) Record(e Entry) error {
+// write keeps no file open, since Erase replaces them.
+func (a *Audit) write(line []byte) error {
+	_, err := a.file.Write(line)
+	return errors.Join(err, a.file.Close())
+}
+
+// Record appends the entry that it is given. No Erase runs between the two.
+func (a *Audit) Record(entry func() Entry) error {
+	return a.folder.locked(func() error {
+		line, err := json.Marshal(entry().cut())
+		if err != nil {
+			return err
+		}
+		return a.write(append(line, '\n'))
+	})
+}
+
+func (e Entry) cut() Entry {
 	cited := slices.Compact(slices.Sorted(slices.Values(e.Cited)))
 	e.Omitted = max(len(e.Asked)-maxAsked, 0) + max(len(cited)-maxCited, 0)
 	e.Asked, e.Cited = slices.Clone(e.Asked[:min(len(e.Asked), maxAsked)]), cited[:min(len(cited), maxCited)]
 	for i, asked := range e.Asked {
 		e.Asked[i] = fmt.Sprintf("%.*s", maxAskedRunes, asked)
 	}
-	return json.NewEncoder(a.file).Encode(e)
+	return e
 }
-
-// Close closes the file.
-func (a *Audit) Close() error { return a.file.Close() }
