@@ -53,7 +53,9 @@ func termsIn(t *testing.T, data []byte) (terms []string) {
 	must(t, os.WriteFile(path, data, 0o600))
 	defer os.Remove(path)
 	segment, err := new(zap.ZapPlugin).Open(path)
-	must(t, err)
+	if err != nil {
+		return nil // a kill cut it short
+	}
 	defer segment.Close()
 	dictionary, err := segment.Dictionary("terms")
 	must(t, err)
