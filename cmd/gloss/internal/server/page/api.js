@@ -23,7 +23,9 @@ async function send(route, body, accept, signal) {
     signal,
   });
   if (response.status === 401) {
-    if (token) $("sign-in-why").textContent = "That token is unknown or was revoked. The server's owner gets a link from gloss token link, and can make you another.";
+    if (token)
+      $("sign-in-why").textContent =
+        "That token is unknown or was revoked. The server's owner gets a link from gloss token link, and can make you another.";
     localStorage.removeItem(tokenKey);
     /** @type {HTMLDialogElement} */ ($("sign-in")).showModal();
   }
