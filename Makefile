@@ -7,7 +7,7 @@ GO_TAGS := -tags ORT
 # Tests and benchmarks run from temporary folders, away from the libraries.
 WITH_LIB := GLOSS_LIB="$$(cd $(LIB) && pwd)"
 
-.PHONY: build tools demo install test test-kernels test-long bench lint clean
+.PHONY: build tools demo install test test-kernels test-long fuzz bench lint clean
 
 build: native
 	@echo "Building bin/gloss (about five minutes, the first time)"
@@ -54,12 +54,18 @@ test-kernels: native
 
 # The tests on the default and multilingual models, the race detector, the
 # releases and, where there is a GPU, its check.
-test-long: build
+test-long: build fuzz
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -p 1 -timeout 60m -run Long ./...
 	$(WITH_LIB) go test $(GO_TAGS) -p 1 -timeout 60m -race ./...
 	$(WITH_LIB) GLOSS_TEST_LONG=1 go test $(GO_TAGS) -timeout 60m -race -run LongLoad ./cmd/gloss
 	@if [ "$$(uname -sm)" = "Linux x86_64" ]; then $(MAKE) --no-print-directory test-dist; else echo "skipped: the releases are tried on Linux x86-64"; fi
 	@if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) gpu-check; else echo "skipped: gpu-check needs an NVIDIA GPU"; fi
+
+# Each fuzz target, for a while. `make test` runs only their seeds.
+FUZZTIME ?= 20s
+fuzz: native
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=: read -r file target; do \
+		$(WITH_LIB) go test $(GO_TAGS) "./$$(dirname "$$file")" -run - -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) || exit; done
 
 # Gloss against Ollama; docs/performance.md has the variables.
 DOCUMENTS ?= examples/documents

@@ -56,7 +56,8 @@ func (e *Engine) Rerank(ctx context.Context, req RerankRequest) (*RerankResult, 
 		en.Realm = req.Scope.realm()
 		passages := make([]*evidence.Passage, len(req.Texts))
 		for i, s := range req.Texts {
-			passages[i] = &evidence.Passage{Passage: index.Passage{ID: int64(i), Text: s}}
+			passages[i] = &evidence.Passage{Passage: index.Unindexed(s)}
+			passages[i].ID = int64(i)
 		}
 		err := gather.Order(ctx, en, req.Query, passages)
 		if passages = passages[:min(len(passages), cmp.Or(req.K, len(passages)))]; err == nil && req.Annotate && len(passages) > 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/gloss/gloss/engine/internal/papers"
 	"github.com/gloss/gloss/engine/internal/plan"
 	"github.com/gloss/gloss/index"
+	"github.com/gloss/gloss/internal/match"
 	"github.com/gloss/gloss/models"
 )
 
@@ -43,7 +44,8 @@ type SearchResult struct {
 	Hits []Hit `json:"hits"`
 }
 
-// Hit is a passage that a search found. Scores compare only within one search.
+// Hit is a passage that a search found. Scores compare only within one search. In a table,
+// its Place is the row that has the most of the query's words.
 type Hit struct {
 	Source
 	Score float64 `json:"score"`
@@ -106,7 +108,23 @@ func search(ctx context.Context, en env.Env, req SearchRequest, mode index.Mode)
 	}
 	result := &SearchResult{Hits: []Hit{}}
 	for _, p := range found[:min(k, len(found))] {
-		result.Hits = append(result.Hits, Hit{sourceOf(ctx, en.View, p, 0, len(p.Text)), p.Rank, p.Text})
+		source := sourceOf(ctx, en.View, p, 0, len(p.Text))
+		if s, ok := bestRow(req.Query, p); ok {
+			row := sourceOf(ctx, en.View, p, s.Start, s.End)
+			source.Place, source.Page = row.Place, row.Page
+		}
+		result.Hits = append(result.Hits, Hit{source, p.Rank, p.Text})
 	}
 	return result, ctx.Err()
+}
+
+// bestRow returns the row of a passage that has the most of a query's words, if any has one.
+func bestRow(query string, p *evidence.Passage) (best evidence.Sentence, found bool) {
+	asked, most := match.Subject(query), 0
+	for _, s := range p.Sentences() {
+		if n := asked.Shared(match.TermsOf(s.Text())); s.Table != nil && n > most {
+			best, most = s, n
+		}
+	}
+	return best, most > 0
 }

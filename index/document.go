@@ -7,9 +7,13 @@ import (
 )
 
 // A Document is a file's text as it was indexed, or one record of a corpus or mailbox.
-type Document struct{ Path, ID, Rev, Title, Text string }
+type Document struct {
+	Path, ID, Rev, Title, Text string
+	Blocks                     Blocks
+}
 
-// Document returns the document at path. Only a record of a corpus or mailbox has an id.
+// Document returns the document at path. Only a record of a corpus, a mailbox or an
+// archive has an id, which may be left out if there is no other.
 func (v *View) Document(ctx context.Context, path, id string) (*Document, error) {
 	paths, err := spellings(path)
 	if err != nil {
@@ -23,11 +27,14 @@ func (v *View) Document(ctx context.Context, path, id string) (*Document, error)
 				return err
 			}
 			d, err := r.Record(file.ID, id)
+			if d == nil && err == nil && id == "" && file.Documents == 1 {
+				d, err = r.AnyDocument(file.ID)
+			}
 			switch {
 			case err != nil:
 				return err
 			case d != nil && r.hasDocument(d.Number):
-				doc = &Document{path, d.ID, d.Rev, d.Title, d.Text}
+				doc = &Document{path, d.ID, d.Rev, d.Title, d.Text, d.Blocks}
 				return nil
 			case file.ID != 0 && r.docs == nil:
 				return noSuchRecord(r.Tx, file, id)

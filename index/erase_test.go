@@ -5,12 +5,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -106,10 +104,8 @@ func TestEditedAndDeletedWordsLeaveTheIndexAndItsPacks(t *testing.T) {
 func TestAnIndexThatWasNeverErasedFromIsOnItsFirstWrite(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "qqsecret pump", "b.txt": "pump"})
 	f.add()
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: f.path(databaseFile)}).String())
-	must(t, err)
-	_, err = db.Exec("PRAGMA foreign_keys = 1; PRAGMA secure_delete = 1; DELETE FROM files WHERE rel = '/a.txt'; DROP TABLE erased; DROP TABLE sightings")
-	must(t, errors.Join(err, db.Close(), os.Remove(f.doc("a.txt")), os.Chmod(f.path(databaseFile), 0o644)))
+	f.toFormat1("PRAGMA foreign_keys = 1; PRAGMA secure_delete = 1; DELETE FROM files WHERE rel = '/a.txt';")
+	must(t, errors.Join(os.Remove(f.doc("a.txt")), os.Chmod(f.path(databaseFile), 0o644)))
 	f.sync()
 	f.wantErased([]string{"qqsecret"})
 	f.wantPrivate()

@@ -38,7 +38,7 @@ func fuse(matches []keyword.Hit, near []ranked, hasVector func(passage int64) bo
 	return exactFirst(fused)
 }
 
-// exactFirst orders hits by score, after adding the top score for each identifier that a hit holds.
+// exactFirst orders hits by score, after adding the top score for each exact match that a hit has.
 func exactFirst(hits []keyword.Hit) []ranked {
 	top := 0.0
 	for _, h := range hits {

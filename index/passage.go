@@ -19,6 +19,7 @@ type Passage struct {
 	Text       string   // the document's text[Start:End]
 	Section    int      // its number in the document; tables and records end one, as headings do
 	Twin       int64    // the same for copies of one passage
+	Blocks     Blocks   // those of the document that it overlaps
 }
 
 // Label returns the title and headings, with which the text is indexed and embedded.
@@ -54,10 +55,23 @@ func (v *View) Around(ctx context.Context, p Passage, reach int) (before, after 
 func (v *View) Widen(ctx context.Context, p Passage, start, end int) (Passage, error) {
 	err := v.read(ctx, func(r reading) error {
 		text, err := r.Excerpt(p.Doc, start, end)
-		if text != "" && r.hasDocument(p.Doc) {
-			p.Start, p.End, p.Text = start, start+len(text), text
+		if text == "" || !r.hasDocument(p.Doc) {
+			return err
 		}
-		return err
+		p.Start, p.End, p.Text, p.Blocks = start, start+len(text), text, slices.Clone(p.Blocks)
+		for _, direction := range []int64{-1, 1} {
+			for id := p.ID + direction; p.ID > 0; id += direction {
+				next, err := r.Passages([]int64{id})
+				if err != nil {
+					return err
+				} else if len(next) == 0 || next[0].Doc != p.Doc || next[0].End <= p.Start || next[0].Start >= p.End {
+					break
+				}
+				p.Blocks = append(p.Blocks, next[0].Blocks...)
+			}
+		}
+		p.Blocks = p.Blocks.Sorted()
+		return nil
 	})
 	return p, err
 }

@@ -71,8 +71,18 @@ func (s Scope) files(tx *store.Tx) ([]store.File, roots, error) {
 		}
 	}
 	return slices.DeleteFunc(files, func(f store.File) bool {
-		return len(in) > 0 && !in.holds(f.Path) || len(types) > 0 && !slices.ContainsFunc(extract.Types(f.Path), func(t string) bool { return types[t] })
+		return len(in) > 0 && !in.holds(f.Path) || len(types) > 0 && !slices.ContainsFunc(typesOf(tx, f), func(t string) bool { return types[t] })
 	}), added, nil
+}
+
+// typesOf tells Thunderbird's mailboxes, which have no extension, by their messages' IDs.
+func typesOf(tx *store.Tx, f store.File) []string {
+	if filepath.Ext(f.Path) == "" {
+		if d, _ := tx.AnyDocument(f.ID); d != nil && d.ID != "" {
+			return extract.Types(".mbox")
+		}
+	}
+	return extract.Types(f.Path)
 }
 
 // documents returns the numbers of the documents in the scope, in order; or nil if that is all of them.

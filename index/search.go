@@ -49,8 +49,8 @@ type ranked struct {
 }
 
 // Search returns the best passages in the view, best first. Except in Vector
-// mode, those that hold an identifier of the query, such as ERR-0417, lead.
-// Copies of a passage take one place; Sources gives them all. Hybrid uses what
+// mode, those that hold an identifier of the query, such as ERR-0417, or its very words, lead.
+// Copies of a passage take one place, as do mail and its quotes; Sources gives the copies. Hybrid uses what
 // vectors there are, and is Keyword when there are none or the embedder cannot
 // read the query's language.
 func (v *View) Search(ctx context.Context, q Query) ([]Hit, error) {
@@ -66,21 +66,34 @@ func (v *View) Search(ctx context.Context, q Query) ([]Hit, error) {
 	}
 	q.Text, q.K = strings.ToValidUTF8(q.Text, " "), cmp.Or(q.K, defaultK)
 	var hits []Hit
-	err := v.read(ctx, func(r reading) error {
-		best, err := v.x.rankDistinct(ctx, r, q)
-		if err != nil {
+	err := v.read(ctx, func(r reading) (err error) {
+		if hits, err = v.x.hits(ctx, r, q); err != nil || !anyQuoted(hits) {
 			return err
 		}
-		scores := map[int64]float64{}
-		for _, b := range best {
-			scores[b.id] = b.score
-		}
-		passages, err := r.Passages(idsOf(best))
-		for _, p := range passages {
-			hits = append(hits, Hit{Passage(p), scores[p.ID]})
-		}
+		wider := q
+		wider.K = min(2*q.K+quotedDepth, max(q.K, mostCompared))
+		hits, err = v.x.hits(ctx, r, wider)
+		compared := min(len(hits), mostCompared)
+		hits = append(withoutRepeats(hits[:compared]), hits[compared:]...)
+		hits = hits[:min(len(hits), q.K)]
 		return err
 	})
+	return hits, err
+}
+
+func (x *Index) hits(ctx context.Context, r reading, q Query) (hits []Hit, _ error) {
+	best, err := x.rankDistinct(ctx, r, q)
+	if err != nil {
+		return nil, err
+	}
+	scores := map[int64]float64{}
+	for _, b := range best {
+		scores[b.id] = b.score
+	}
+	passages, err := r.Passages(idsOf(best))
+	for _, p := range passages {
+		hits = append(hits, Hit{Passage(p), scores[p.ID]})
+	}
 	return hits, err
 }
 
@@ -170,6 +183,14 @@ func (x *Index) matching(ctx context.Context, r reading, words string, k int) ([
 				return nil, keyword.ErrUnusable
 			}
 			return keywordPassages(r.Tx, after)
+		},
+		Texts: func(ids []int64) (map[int64]string, error) {
+			inputs, err := r.InputsOf(ids)
+			texts := map[int64]string{}
+			for _, in := range inputs {
+				texts[in.ID] = in.Text()
+			}
+			return texts, err
 		},
 	}
 	hits, err := x.keywords.Search(ctx, q)

@@ -119,3 +119,31 @@ func TestHybridJoinsBothRankings(t *testing.T) {
 		t.Errorf("got %+v", hits)
 	}
 }
+
+func TestAnExactPhraseRanksFirst(t *testing.T) {
+	files := map[string]string{"lease.txt": "Rent, keys, repairs, pets and noise are all dealt with below. Give notice in writing, and then leave the rooms clean. 押金应当全额退还，钥匙交回物业。"}
+	for i := range 20 {
+		files[fmt.Sprint(i, ".txt")] = "Writing in notice, give notice " + word(i) + "。退还全额押金。"
+	}
+	f := newFixture(t, files)
+	f.add()
+	for _, phrase := range []string{"give NOTICE in writing", "全额退还"} {
+		if got := f.name(f.search(phrase, Hybrid)[0].Passage); got != "lease.txt" {
+			t.Errorf("%q finds %s first", phrase, got)
+		}
+	}
+}
+
+func TestMailAndItsQuotesTakeOnePlace(t *testing.T) {
+	const said = "The qqhall is booked for the ninth of June.\n"
+	reply := func(own string) string {
+		return "Subject: Re: Day out\n\n" + own + "\n\nOn 4 May 2026, Stores wrote:\n> " + said
+	}
+	f := newFixture(t, map[string]string{"first.eml": "Subject: Day out\n\n" + said, "second.eml": reply("Fine."), "third.eml": reply("Too late.")})
+	f.add()
+	f.wantFound("qqhall", "first.eml")
+	f.remove(f.doc("first.eml"))
+	if hits := f.search("qqhall", Keyword); len(hits) != 1 || !strings.Contains(hits[0].Label(), "Quoted from Stores, 4 May 2026") {
+		t.Errorf("without the first message: %+v", hits)
+	}
+}

@@ -96,7 +96,7 @@ func (c *citedCache) locate(tx *store.Tx, number int64, s *Source) (err error) {
 	if s.Start < 0 || s.Start > len(d.Text) {
 		return fmt.Errorf("offset %d is outside the %d bytes of %s", s.Start, len(d.Text), s.Path)
 	}
-	s.Place, s.Page = d.Place(s.Start)
+	s.Place, s.Page = d.Cite(s.Start, s.End)
 	f, ok := c.files[s.Path]
 	if !ok {
 		if f, err = tx.FileAt(s.Path); err != nil {

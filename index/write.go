@@ -118,7 +118,9 @@ func (w *writer) begin(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		return err
-	} else if err := w.db.Prepare(ctx); err != nil {
+	}
+	w.db.KeepPrivate()
+	if err := w.db.Migrate(ctx); err != nil {
 		return w.writeFailed("anything", err)
 	}
 	return w.db.Read(ctx, func(tx *store.Tx) (err error) {

@@ -197,7 +197,7 @@ func On(view env.Corpus, m *Models) env.Env {
 
 // Passage returns one that is in no index.
 func Passage(text string) *evidence.Passage {
-	return &evidence.Passage{Passage: index.Passage{Text: text, End: len(text)}}
+	return &evidence.Passage{Passage: index.Unindexed(text)}
 }
 
 // Stages names those that an Env's work went through.

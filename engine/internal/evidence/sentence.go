@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -28,26 +29,31 @@ func (c Citation) Overlaps(o Citation) bool {
 // Sentence is a sentence of a passage, or a row of a table.
 type Sentence struct {
 	Citation
-	// Header is the first row of a row's table.
+	// Table is set for a row, and Header is then the line of its columns' names, if it has any.
+	Table  *index.Table
 	Header string
 }
 
 // Sentences returns those of a passage. A table's header is no sentence, unless it has no rows.
 func (p *Passage) Sentences() (sentences []Sentence) {
-	spans, header := text.Sentences(p.Text), ""
-	isRow := func(i int) bool { return i < len(spans) && p.Text[spans[i].Start] == '|' }
-	for i, span := range spans {
-		s := Sentence{Citation: Citation{p, span.Start, span.End}}
-		if !isRow(i) || i > 0 && strings.Contains(p.Text[spans[i-1].End:span.Start], "\n\n") {
-			header = ""
+	rows := p.Rows()
+	for _, span := range text.Sentences(p.Text) {
+		s, at := Sentence{Citation: Citation{p, span.Start, span.End}}, p.Start+span.Start
+		if _, inHeader := p.Blocks.At(index.Header, at); inHeader && len(rows) > 0 {
+			continue
+		} else if i := slices.IndexFunc(rows, func(r index.Row) bool { return r.Start == at }); i >= 0 {
+			if s.Table = rows[i].Table; s.Table.Names() != nil {
+				s.Header = index.RowLine(s.Table.Names())
+			}
 		}
-		if isRow(i) && header == "" && isRow(i+1) {
-			header = s.Text()
-		} else if s.Header = header; s.Text() != header {
-			sentences = append(sentences, s)
-		}
+		sentences = append(sentences, s)
 	}
 	return sentences
+}
+
+// Warns reports whether a sentence is part of a warning.
+func (s Sentence) Warns() bool {
+	return s.Passage.Blocks.Overlap(index.Warning, s.Passage.Start+s.Start, s.Passage.Start+s.End)
 }
 
 // Shown returns the sentences of a passage that a language model reads.
@@ -75,24 +81,20 @@ func SentencesOf(passages []*Passage) (sentences []Sentence) {
 	return sentences
 }
 
-// A Cell is one of a row's, under its column's name.
-type Cell struct{ Column, Text string }
+func (s Sentence) row() (_ index.Row, ok bool) {
+	if s.Table == nil {
+		return index.Row{}, false
+	}
+	rows := s.Passage.Blocks.Rows(s.Text(), s.Passage.Start+s.Start)
+	return append(rows, index.Row{})[0], len(rows) > 0
+}
 
 // Cells returns those of a row that are not empty, or nil for a sentence.
-func (s Sentence) Cells() (cells []Cell) {
-	if s.Header == "" {
-		return nil
-	}
-	split := func(row string) []string {
-		return strings.Split(strings.ReplaceAll(strings.TrimPrefix(row, "|"), `\|`, "/"), "|")
-	}
-	columns := split(s.Header)
-	for i, cell := range split(s.Text()) {
-		if c := (Cell{Text: strings.TrimSpace(cell)}); c.Text != "" {
-			if i < len(columns) {
-				c.Column = strings.TrimSpace(columns[i])
-			}
-			cells = append(cells, c)
+func (s Sentence) Cells() (cells []index.Cell) {
+	row, _ := s.row()
+	for i, text := range row.Cells {
+		if text != "" {
+			cells = append(cells, row.Cell(i))
 		}
 	}
 	return cells
@@ -100,12 +102,19 @@ func (s Sentence) Cells() (cells []Cell) {
 
 // Spelt returns a sentence on one line, and a row with its column's name before each cell.
 func (s Sentence) Spelt() string {
-	if s.Header == "" {
+	row, ok := s.row()
+	if !ok {
 		return strings.Join(strings.Fields(s.Text()), " ")
 	}
 	var parts []string
+	if row.Group != "" {
+		parts = append(parts, row.Group)
+	}
 	for _, c := range s.Cells() {
 		parts = append(parts, strings.TrimPrefix(c.Column+": "+c.Text, ": "))
+	}
+	if row.Hidden {
+		parts = append(parts, "a hidden row")
 	}
 	return strings.Join(parts, "; ") + "."
 }

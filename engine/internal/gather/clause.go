@@ -3,7 +3,7 @@ package gather
 import (
 	"context"
 	"regexp"
-	"slices"
+	"strings"
 
 	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/engine/internal/evidence"
@@ -11,11 +11,8 @@ import (
 	"github.com/gloss/gloss/index"
 )
 
-var (
-	// A reference has a word that says so, since 9.2 may be a measure.
-	clauseReference = regexp.MustCompile(`(?i)(?:\b(?:clause|section|article|paragraph)s? |§ ?)(\d+(?:\.\d+)*)|\b(?:as in|out in|provided in|subject to|see|under) (\d+(?:\.\d+)+)|第 ?(\d+(?:\.\d+)*) ?[条款节]`)
-	clauseStart     = regexp.MustCompile(`(?m)^\s*(?:(?i:clause|section|article) |§ ?|第 ?)?(\d+(?:\.\d+)*)(?:[.):]? |[条款节、]|\p{Han})`)
-)
+// A reference has a word that says so, since 9.2 may be a measure.
+var clauseReference = regexp.MustCompile(`(?i)(?:\b(?:clause|section|article|paragraph)s? |§ ?)(\d+(?:\.\d+)*)|\b(?:as in|out in|provided in|subject to|see|under) (\d+(?:\.\d+)+)|第 ?(\d+(?:\.\d+)*) ?[条款节]`)
 
 // Referred cites the clauses of its own document that a quote refers to.
 func Referred(ctx context.Context, e env.Env, from evidence.Citation) ([]evidence.Citation, error) {
@@ -41,21 +38,11 @@ func (s searcher) referredTo(ctx context.Context, from evidence.Citation) (claus
 
 // clauseIn returns the bytes of a passage that are the clause with a number, if any are.
 func clauseIn(p index.Passage, number string) (start, end int) {
-	starts := clauseStart.FindAllStringSubmatchIndex(p.Text, -1)
-	for i, m := range starts {
-		if p.Text[m[2]:m[3]] != number {
-			continue
+	for _, b := range p.Blocks {
+		if b.Kind == index.Clause && b.Number == number {
+			start = max(b.Start, p.Start) - p.Start
+			return start, start + len(strings.TrimSpace(p.Text[start:min(b.End, p.End)-p.Start]))
 		}
-		if end = len(p.Text); i+1 < len(starts) {
-			end = starts[i+1][0]
-		}
-		return m[0], end
-	}
-	if slices.ContainsFunc(p.Headings, func(heading string) bool {
-		m := clauseStart.FindStringSubmatch(heading + " ")
-		return m != nil && m[1] == number
-	}) {
-		return 0, len(p.Text)
 	}
 	return 0, 0
 }

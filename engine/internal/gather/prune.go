@@ -9,6 +9,7 @@ import (
 
 	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/text"
 	"github.com/gloss/gloss/models"
 )
@@ -17,15 +18,13 @@ import (
 const keptSentences = 2
 
 var (
-	// A list, a table, numbered clauses or code is read whole: a procedure lacking a step is wrong.
-	structured = regexp.MustCompile("(?m)^\\s*(?:[-*•] |\\||```|\\d+(?:\\.\\d+)+ |\\(?(?:\\d+|[a-z])[.)] |\\d+[、．）]|[（(][\\d一二三四五六七八九十]+[）)]|(?i:step) \\d|第.{1,3}步)")
-	// So is a procedure in running text.
+	// A procedure in running text is read whole, as a list is: one that lacks a step is wrong.
 	// Its sentences open with a word of order, or with a verb and its object.
 	sequence = regexp.MustCompile(`(?:^|[.!?:]\s+)(?:First|Then|Next|Finally|After that|Afterwards)\b|首先|然后|接着|最后|随后`)
 	command  = regexp.MustCompile(`^(\p{Lu}\p{Ll}+) (?:the|an?|all|both|each|any|it|your|off|out|up|down)\b`)
 	notVerb  = regexp.MustCompile(`^(?:In|On|At|As|By|Of|To|For|From|With|If|When|While|After|Before|During|Since|Until|Under|Over|Among|Although|Though|Despite|Because|But|And|Like|Unlike|Upon|Within|Throughout|Both|All|Today|Later|Once|Also)$|(?:ing|ed|ly)$`)
-	// A warning or an exception can reverse the sentences around it.
-	caveat = regexp.MustCompile(`(?i)\b(?:warning|caution|danger|important:|note:|never|do not|don't|must not|shall not|may not|does not apply|except|unless|only if|provided that|subject to|notwithstanding)|警告|注意|危险|危險|小心|切勿|请勿|禁止|严禁|不得|除非|除外|例外|但|不适用`)
+	// A prohibition or an exception can reverse the sentences around it.
+	caveat = regexp.MustCompile(`(?i)\b(?:never|do not|don't|must not|shall not|may not|does not apply|except|unless|only if|provided that|subject to|notwithstanding)|切勿|请勿|禁止|严禁|不得|除非|除外|例外|但|不适用`)
 )
 
 // prune leaves a language model to read of each passage its first sentence, those that bear
@@ -61,7 +60,8 @@ func prune(ctx context.Context, e env.Env, query string, passages []*evidence.Pa
 func prunable(p *evidence.Passage) []evidence.Sentence {
 	sentences := p.Sentences()
 	known := text.English(p.Text) || text.Chinese(p.Text) // the languages that caveat knows
-	if len(sentences) <= 1+keptSentences || !known || structured.MatchString(p.Text) || HasSteps(p.Text) {
+	structured := p.Blocks.Overlap(index.TableRows, p.Start, p.End) || p.Blocks.Overlap(index.Code, p.Start, p.End) || p.Blocks.StartIn(index.Clause, p.Start, p.End)
+	if len(sentences) <= 1+keptSentences || !known || structured || HasSteps(p.Passage) {
 		return nil
 	}
 	return sentences[1:]
@@ -78,7 +78,7 @@ func leastWanted(sentences []evidence.Sentence, scores []float32, titles []strin
 	for i, s := range sentences {
 		folded := text.Fold(s.Text())
 		links := slices.ContainsFunc(titles, func(title string) bool { return strings.Contains(folded, title) })
-		if scores[i] < least && !links && !caveat.MatchString(s.Text()) {
+		if scores[i] < least && !links && !s.Warns() && !caveat.MatchString(s.Text()) {
 			starts = append(starts, s.Start)
 		}
 	}

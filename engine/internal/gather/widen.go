@@ -20,7 +20,6 @@ const (
 )
 
 var (
-	listItem  = regexp.MustCompile(`(?m)^\s*(?:[-*•] |\(?(?:\d{1,3}|[a-z])[.)] |\d{1,3}[、．）]|[（(][\d一二三四五六七八九十]+[）)]|(?i:step|schritt) \d|第.{1,3}步|步骤)`)
 	leadsOn   = regexp.MustCompile(`[:：,，;；]$`)
 	carriesOn = regexp.MustCompile(`^\p{Ll}{2,}\b[^.)]`)
 )
@@ -72,11 +71,12 @@ func widen(ctx context.Context, view env.Corpus, passages []*evidence.Passage, w
 
 // continues reports whether b, which follows a, must be read with it.
 func continues(a, b index.Passage, wholeLists bool) bool {
-	if a.Section == b.Section && (leadsOn.MatchString(a.Text) || carriesOn.MatchString(b.Text) && !listItem.MatchString(b.Text) && !endsSentence(a.Text)) {
+	opensItem := b.Blocks.StartIn(index.Item, b.Start, b.Start+1)
+	if a.Section == b.Section && (leadsOn.MatchString(a.Text) || carriesOn.MatchString(b.Text) && !opensItem && !endsSentence(a.Text)) {
 		return true
 	}
-	opensList := slices.Index(listItem.FindStringIndex(b.Text), 0) == 0
-	return wholeLists && a.Section == b.Section && (opensList || HasSteps(b.Text) && (HasSteps(a.Text) || caveat.MatchString(a.Text)))
+	warns := a.Blocks.Overlap(index.Warning, a.Start, a.End) || caveat.MatchString(a.Text)
+	return wholeLists && a.Section == b.Section && (opensItem || HasSteps(b) && (HasSteps(a) || warns))
 }
 
 func endsSentence(s string) bool {
@@ -84,9 +84,9 @@ func endsSentence(s string) bool {
 	return slices.Contains([]rune(".!?。！？\"”)"), last)
 }
 
-// HasSteps reports whether a text holds a list, or instructions.
-func HasSteps(s string) bool {
-	return listItem.MatchString(s) || sequence.MatchString(s) || slices.ContainsFunc(text.Sentences(s), func(span text.Span) bool {
-		return isCommand(s[span.Start:span.End])
+// HasSteps reports whether a passage holds a list, or instructions.
+func HasSteps(p index.Passage) bool {
+	return p.Blocks.StartIn(index.Item, p.Start, p.End) || sequence.MatchString(p.Text) || slices.ContainsFunc(text.Sentences(p.Text), func(span text.Span) bool {
+		return isCommand(p.Text[span.Start:span.End])
 	})
 }

@@ -61,6 +61,6 @@ func linked(s evidence.Sentence, others []evidence.Sentence) bool {
 		return a.Passage.Doc != b.Passage.Doc && match.Overlap(title, a.Text()) > 0.6
 	}
 	return slices.ContainsFunc(others, func(o evidence.Sentence) bool {
-		return o.Passage == s.Passage && s.Start < o.Start && s.Header == "" || names(s, o) || names(o, s)
+		return o.Passage == s.Passage && s.Start < o.Start && s.Table == nil || names(s, o) || names(o, s)
 	})
 }

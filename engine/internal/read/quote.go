@@ -23,7 +23,7 @@ func (r Reading) Quote(note Note) verify.Claim {
 	c.Key = slices.DeleteFunc(c.Rests, func(s evidence.Sentence) bool { return s.Passage != p })
 	slices.SortFunc(c.Key, func(a, b evidence.Sentence) int { return a.Start - b.Start })
 	start, end := 0, len(p.Text)
-	if last := c.Key[len(c.Key)-1].End; !gather.HasSteps(p.Text) {
+	if last := c.Key[len(c.Key)-1].End; !gather.HasSteps(p.Passage) {
 		rest, _, _ := strings.Cut(p.Text[last:], "\n\n")
 		start, end = max(0, strings.LastIndex(p.Text[:c.Key[0].Start], "\n\n")), last+len(rest)
 	}

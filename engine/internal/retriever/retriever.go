@@ -71,7 +71,7 @@ func (s *Server) Search(ctx context.Context, q index.Query) (hits []index.Hit, _
 			id = string(h.Document.ID) // a number
 		}
 		hits = append(hits, index.Hit{Score: h.Score, Passage: index.Passage{
-			ID: number, Doc: number, Twin: number, Path: s.Name, DocID: id, Rev: fmt.Sprintf("%.8x", sum), Title: strings.Trim(title, `"`), Text: text, End: len(text),
+			ID: number, Doc: number, Twin: number, Path: s.Name, DocID: id, Rev: fmt.Sprintf("%.8x", sum), Title: strings.Trim(title, `"`), Text: text, End: len(text), Blocks: index.Unindexed(text).Blocks,
 		}})
 	}
 	return hits, nil

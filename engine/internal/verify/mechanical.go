@@ -3,7 +3,6 @@ package verify
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/gloss/gloss/engine/internal/evidence"
 	"github.com/gloss/gloss/internal/figure"
@@ -24,7 +23,7 @@ func Missing(c Claim) string {
 	return inventedName(c.Answer, c.Question+" "+evidence.Join(read))
 }
 
-// figuresOf gives a cell the unit and scale of its column, its row and its table's caption.
+// figuresOf gives a cell the unit and scale of its column, its row and its table's note.
 func figuresOf(sentences []evidence.Sentence) (figures []figure.Figure) {
 	for _, s := range sentences {
 		figures = append(figures, figure.In(s.Passage.Label())...)
@@ -33,15 +32,9 @@ func figuresOf(sentences []evidence.Sentence) (figures []figure.Figure) {
 			figures = append(figures, figure.In(s.Text())...)
 			continue
 		}
-		above, _, _ := strings.Cut(s.Passage.Text, s.Header)
 		for _, c := range cells {
 			figures = append(figures, figure.In(c.Column)...)
-			figures = append(figures, figure.InCell(c.Column+" "+cells[0].Text+" "+cells[0].Column, c.Text)...)
-			for _, f := range figure.InCell(s.Passage.Label()+" "+above, c.Text) {
-				if f.Unit = ""; !f.Among(figure.In(c.Text)) { // only the scale: a caption's unit may be any column's
-					figures = append(figures, f)
-				}
-			}
+			figures = append(figures, figure.InCell(c.Column+" "+c.Row+" "+cells[0].Column, c.Text, c.Scale)...)
 		}
 	}
 	return figures

@@ -10,12 +10,13 @@ import (
 	"unicode"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 	"github.com/gloss/gloss/internal/text"
 )
 
 // Version is the chunker's fingerprint. Raise it when passages or their names
 // change: stored documents are then cut again, without reading their files.
-const Version = 1
+const Version = 2
 
 const (
 	// target is the most tokens in a passage, with its label, when a section is cut.
@@ -56,6 +57,7 @@ func Split(ctx context.Context, doc content.Document, count Counter) ([]Passage,
 	c := cutter{meter: meter{ctx: ctx, count: count}, text: doc.Text}
 	c.overhead = c.tokens("")
 	var out []Passage
+	blocksIn := doc.Blocks.Sweep()
 	for i, s := range doc.Sections {
 		if c.err != nil {
 			break
@@ -64,8 +66,10 @@ func Split(ctx context.Context, doc content.Document, count Counter) ([]Passage,
 		rows := s.Table && body.Start < body.End && body.End-body.Start <= maxRows
 		if s.Table && !rows {
 			// A row this long must be cut, so the header labels its parts.
-			header, _, _ := strings.Cut(c.text[body.Start:body.End], "\n")
-			s.Headings = append(slices.Clip(s.Headings), header[:runeStart(header, min(len(header), content.MaxHeading))])
+			if b, ok := blocksIn(body.Start, body.Start+1).At(structure.Header, body.Start); ok {
+				header := content.OneLine(c.text[b.Start:b.End])
+				s.Headings = append(slices.Clip(s.Headings), header[:runeStart(header, min(len(header), content.MaxHeading))])
+			}
 		}
 		c.label = c.clip(Label(doc.Title, s.Headings), c.limit/2)
 		spans := []text.Span{body}

@@ -56,7 +56,7 @@ func serve(in, out *os.File) {
 	replies := make(chan reply)
 	go func() {
 		for job := range jobs {
-			result := read(context.Background(), job, 0, func(done, total int) { replies <- reply{Done: done, Total: total} })
+			result := read(context.Background(), job, func(done, total int) { replies <- reply{Done: done, Total: total} })
 			replies <- reply{Result: &result}
 		}
 	}()

@@ -66,7 +66,7 @@ func TestNestingHasALimit(t *testing.T) {
 	for depth := 1; depth <= content.MaxNesting+1; depth++ {
 		name, data = "mail.eml", "Subject: Forward\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: application/octet-stream\n"+
 			"Content-Disposition: attachment; filename="+name+"\nContent-Transfer-Encoding: base64\n\n"+base64.StdEncoding.EncodeToString([]byte(data))+"\n--b--\n"
-		r := read(t.Context(), Job{Name: name, Data: []byte(data)}, 0, func(int, int) {})
+		r := read(t.Context(), Job{Name: name, Data: []byte(data)}, func(int, int) {})
 		if within := depth <= content.MaxNesting; strings.Contains(r.Documents[0].Text, "pump") != within || (len(r.Problems) == 0) != within {
 			t.Errorf("at depth %d: %+v", depth, r.Problems)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gloss/gloss/index/internal/extract/archive"
 	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/extract/legacy"
 	"github.com/gloss/gloss/index/internal/extract/mail"
@@ -28,13 +29,16 @@ type format struct {
 const (
 	textual = 1 << iota // a file with no text is only empty
 	prose               // headings are inferred if it marks none
+	typed               // clauses, lists and warnings are found in its text, as in prose
 )
 
 var formats = byExtension(
 	format{"text txt", ". .txt .text .rst .adoc .org .tex", 64, textual | prose, plain.ReadText},
-	format{"text", ".log .srt .vtt", 64, textual, plain.ReadText},
+	format{"text", ".log", 64, textual, plain.ReadText},
+	format{"text subtitles", ".srt .vtt .ass .ssa", 64, textual, plain.ReadSubtitles},
+	format{"notebook", ".ipynb", 256, textual | typed, plain.ReadNotebook},
 	format{"markdown md", ".md .markdown .mdown .mdx", 64, textual | prose, plain.ReadMarkdown},
-	format{"jsonl", ".jsonl .ndjson", 512, textual, plain.ReadCorpus},
+	format{"jsonl", ".jsonl .ndjson", 512, textual | typed, plain.ReadCorpus},
 	format{"json", ".json", 64, textual, plain.ReadJSON},
 	format{"code", `.asm .bash .bat .c .cc .cfg .clj .cmake .conf .cpp .cs .css .cu .cxx .dart .erl .ex .exs .f90 .go .gradle .graphql .groovy
 		.h .hh .hpp .hs .ini .java .jl .js .jsonc .jsx .kt .kts .lisp .lua .m .mjs .mk .ml .mm .mod .php .pl .properties .proto .ps1 .py .r .rb .rs
@@ -42,19 +46,30 @@ var formats = byExtension(
 	format{"pdf", ".pdf", 512, prose, pdf.Read},
 	format{"word", ".docx .docm .dotx", 512, prose, office.ReadDOCX},
 	format{"word", ".odt", 512, prose, office.ReadODT},
-	format{"word", ".doc .rtf", 512, 0, legacy.Read},
-	format{"slides", ".pptx .pptm .ppsx", 512, 0, office.ReadPPTX},
-	format{"slides", ".ppt .odp", 512, 0, legacy.Read},
+	format{"word", ".doc .rtf .wps", 512, 0, legacy.Read},
+	format{"slides", ".pptx .pptm .ppsx", 512, typed, office.ReadPPTX},
+	format{"slides", ".ppt .odp .dps", 512, 0, legacy.Read},
 	format{"sheet", ".xlsx .xlsm", 256, 0, sheet.ReadXLSX},
-	format{"sheet", ".xls .ods", 256, 0, legacy.Read},
+	format{"sheet", ".xls .ods .et", 256, 0, legacy.Read},
 	format{"sheet", ".csv", 128, textual, sheet.ReadCSV},
 	format{"sheet tsv", ".tsv .tab", 128, textual, sheet.ReadTSV},
 	format{"html", ".html .htm .xhtml", 64, prose, web.ReadHTML},
-	format{"epub", ".epub", 512, 0, web.ReadEPUB},
-	format{"mail", ".eml", 256, 0, mail.ReadEML},
-	format{"mail", ".mbox", 1024, textual, mail.ReadMbox},
-	format{"picture", ".png .jpg .jpeg .tif .tiff .bmp .gif .webp", 256, 0, ocr.ReadPicture},
+	format{"html", ".mht .mhtml", 256, prose, mail.ReadMHTML},
+	format{"epub", ".epub", 512, typed, web.ReadEPUB},
+	format{"mail", ".eml", 256, typed, mail.ReadEML},
+	format{"mail", ".msg", 256, typed, mail.ReadMSG},
+	format{"mail", ".mbox", 1024, textual | typed, mail.ReadMbox},
+	format{"archive", ".zip", 1024, 0, archive.ReadZIP},
+	format{"picture", ".png .jpg .jpeg .tif .tiff .bmp .gif .webp", 256, typed, ocr.ReadPicture},
 )
+
+// formatOf goes by a file's extension. One without any is text, or a mailbox.
+func formatOf(name string, data []byte) format {
+	if extension(name) == "" && mail.IsMailbox(data) {
+		return formats["mbox"]
+	}
+	return formats[extension(name)]
+}
 
 func byExtension(list ...format) map[string]format {
 	m := map[string]format{}
@@ -79,6 +94,13 @@ func Check(path string, size int64) *content.Problem {
 			Remedy: "unpack it, or save it as PDF or text, and add that; or leave it out with --exclude",
 		}
 	}
+	if extension(path) == "" {
+		f = formats["mbox"]
+	}
+	return f.check(size)
+}
+
+func (f format) check(size int64) *content.Problem {
 	if size > f.mebibytes<<20 {
 		return content.Over("%d MiB for its type", f.mebibytes)
 	}

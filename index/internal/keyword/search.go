@@ -24,13 +24,16 @@ type Query struct {
 	// Pending returns the passages past an ID, which the index does not hold
 	// yet. They are ranked along with the rest.
 	Pending func(after int64) ([]Passage, error)
+	// Texts returns those of some passages, by ID.
+	Texts func(ids []int64) (map[int64]string, error)
 }
 
 // A Hit is a passage and its BM25 score.
 type Hit struct {
 	ID    int64
 	Score float64
-	Exact int // how many of the query's telling identifiers it holds
+	Exact int // how many of the query's telling identifiers it holds, and one more for its very words
+	terms int // how many of the query's it holds
 }
 
 // A posting's doc is bleve's internal number, or minus the ID of a pending passage.
@@ -60,7 +63,7 @@ func (x *Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 			exact := term.exact != nil && term.exact(len(list))
 			for _, p := range list {
 				h := scores[p.doc]
-				h.ID = p.doc
+				h.ID, h.terms = p.doc, h.terms+1
 				h.Score += weight * p.freq * (k1 + 1) / (p.freq + k1*(1-b+b*p.length/average))
 				if exact {
 					h.Exact++
@@ -68,7 +71,26 @@ func (x *Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 				scores[p.doc] = h
 			}
 		}
-		hits, err = best(r, scores, q)
+		complete := map[int64]Hit{}
+		for doc, h := range scores {
+			if h.terms == len(terms) {
+				complete[doc] = h
+			}
+		}
+		if hits, err = best(r, complete, q.Keep, phraseCandidates); err == nil {
+			err = markPhrases(hits, q)
+		}
+		if err != nil {
+			return err
+		}
+		others, err := best(r, scores, q.Keep, q.K)
+		for _, h := range others {
+			if !slices.ContainsFunc(hits[:min(len(hits), phraseCandidates)], func(o Hit) bool { return o.ID == h.ID }) {
+				hits = append(hits, h)
+			}
+		}
+		slices.SortFunc(hits, func(x, y Hit) int { return cmp.Or(byRank(x, y), cmp.Compare(x.ID, y.ID)) })
+		hits = hits[:min(len(hits), q.K)]
 		return err
 	})
 	return hits, err
@@ -110,9 +132,12 @@ func postings(ctx context.Context, r bleve.IndexReader, term string, list []post
 	}
 }
 
-// best turns the docs of the leading scores into passage IDs, until K are kept.
-func best(r bleve.IndexReader, scores map[int64]Hit, q Query) ([]Hit, error) {
-	byRank := func(x, y Hit) int { return cmp.Or(cmp.Compare(y.Exact, x.Exact), cmp.Compare(y.Score, x.Score)) }
+func byRank(x, y Hit) int {
+	return cmp.Or(cmp.Compare(y.Exact, x.Exact), cmp.Compare(y.Score, x.Score))
+}
+
+// best turns the docs of the leading scores into passage IDs, until k are kept.
+func best(r bleve.IndexReader, scores map[int64]Hit, keep func(int64) bool, k int) ([]Hit, error) {
 	ranked := make([]Hit, 0, len(scores))
 	for _, h := range scores {
 		ranked = append(ranked, h)
@@ -121,7 +146,7 @@ func best(r bleve.IndexReader, scores map[int64]Hit, q Query) ([]Hit, error) {
 	var kept []Hit
 	for _, h := range ranked {
 		// Ties with the last are all taken, since bleve's numbering is no stable order.
-		if len(kept) >= q.K && byRank(kept[q.K-1], h) != 0 {
+		if len(kept) >= k && byRank(kept[k-1], h) != 0 {
 			break
 		}
 		if h.ID < 0 {
@@ -135,10 +160,10 @@ func best(r bleve.IndexReader, scores map[int64]Hit, q Query) ([]Hit, error) {
 				return nil, ErrUnusable
 			}
 		}
-		if q.Keep(h.ID) {
+		if keep(h.ID) {
 			kept = append(kept, h)
 		}
 	}
 	slices.SortFunc(kept, func(x, y Hit) int { return cmp.Or(byRank(x, y), cmp.Compare(x.ID, y.ID)) })
-	return kept[:min(len(kept), q.K)], nil
+	return kept[:min(len(kept), k)], nil
 }

@@ -28,6 +28,9 @@ func (t *Tx) CheckFile(file int64) (documents, passages bool, err error) {
 	passages = true
 	for _, s := range summaries {
 		d, err := t.Document(s.ID)
+		if d != nil && d.found {
+			d.Blocks = nil
+		}
 		if err != nil || d == nil || Digest(d.Document) != s.Digest {
 			return false, false, nil // a value that does not parse is damage too
 		}

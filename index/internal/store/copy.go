@@ -36,6 +36,8 @@ func (s *Store) Copy(ctx context.Context, moved map[string]string) (_ *Copy, err
 	}()
 	if err := c.restore(ctx, s); err != nil {
 		return nil, s.explain(err)
+	} else if err := c.store.Migrate(ctx); err != nil {
+		return nil, err
 	}
 	err = c.store.Write(ctx, func(t *Tx) error {
 		// In two steps, since one root's new path may be another's old one.
@@ -46,7 +48,7 @@ func (s *Store) Copy(ctx context.Context, moved map[string]string) (_ *Copy, err
 			}
 		}
 		return errors.Join(t.exec("UPDATE roots SET path = substr(path, 2)"), t.exec("UPDATE files SET root = substr(root, 2)"), t.PruneVectors(),
-			t.exec("DROP TABLE IF EXISTS erased"), t.exec("DROP TABLE IF EXISTS sightings"), t.exec("DELETE FROM withdrawn"), t.SetScrubDue(false))
+			t.exec("DELETE FROM erased; DELETE FROM sightings; DELETE FROM withdrawn"), t.SetScrubDue(false))
 	})
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/gloss/gloss/index/internal/chunk"
 	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/names"
+	"github.com/gloss/gloss/index/internal/structure"
 	"github.com/gloss/gloss/internal/text"
 )
 
@@ -18,6 +20,7 @@ type Document struct {
 	content.Document
 	Number, File int64
 	Rev          string // a hash of Text
+	found        bool   // its Blocks were not stored, but found in its Text
 }
 
 // A Summary tells whether a stored document is the same as one just extracted.
@@ -32,6 +35,9 @@ func Digest(d content.Document) string {
 	h := sha256.New()
 	date, _ := asSeconds{&d.Date}.Value()
 	fmt.Fprintf(h, "%q %q %v %v %v %q %v %s", d.ID, d.Title, d.Untitled, d.Sections, d.Marks, d.Fields, date, d.Text)
+	if len(d.Blocks) > 0 {
+		json.NewEncoder(h).Encode(d.Blocks)
+	}
 	return fmt.Sprintf("%.16x", h.Sum(nil))
 }
 
@@ -43,9 +49,12 @@ func (t *Tx) Summaries(file int64) ([]Summary, error) {
 
 func (t *Tx) documents(where string, args ...any) ([]Document, error) {
 	docs, err := all(t, func(d *Document) []any {
-		return []any{&d.Number, &d.File, &d.ID, &d.Line, &d.Rev, &d.Title, &d.Untitled, asSeconds{&d.Date}, asJSON{&d.Fields}, asJSON{&d.Sections}, asJSON{&d.Marks}, &d.Text}
-	}, "SELECT id, file, record, line, rev, title, untitled, date, fields, sections, marks, text FROM documents WHERE "+where, args...)
-	for _, d := range docs {
+		return []any{&d.Number, &d.File, &d.ID, &d.Line, &d.Rev, &d.Title, &d.Untitled, asSeconds{&d.Date}, asJSON{&d.Fields}, asJSON{&d.Sections}, asJSON{&d.Marks}, &d.Text, asBlocks{&d.Blocks, &d.found}}
+	}, "SELECT id, file, record, line, rev, title, untitled, date, fields, sections, marks, text, "+t.blocksOf("documents")+" FROM documents WHERE "+where, args...)
+	for i, d := range docs {
+		if d.found {
+			docs[i].Blocks = structure.Find(d.Text, nil)
+		}
 		if revOf(d.Text) != d.Rev {
 			return nil, t.Store.Damage(errors.New("a document's text does not match its hash"))
 		}
@@ -124,16 +133,16 @@ func (t *Tx) RemoveDocument(id int64) error {
 
 // AddDocument stores a document of f with its passages, which get consecutive IDs, and its names.
 func (t *Tx) AddDocument(f File, d content.Document, passages []chunk.Passage) error {
-	doc, err := t.insert("INSERT INTO documents (file, record, line, digest, rev, title, untitled, date, fields, sections, marks, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		f.ID, d.ID, d.Line, Digest(d), revOf(d.Text), d.Title, d.Untitled, asSeconds{&d.Date}, asJSON{d.Fields}, asJSON{d.Sections}, asJSON{d.Marks}, d.Text)
+	doc, err := t.insert("INSERT INTO documents (file, record, line, digest, rev, title, untitled, date, fields, sections, marks, text, blocks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		f.ID, d.ID, d.Line, Digest(d), revOf(d.Text), d.Title, d.Untitled, asSeconds{&d.Date}, asJSON{d.Fields}, asJSON{d.Sections}, asJSON{d.Marks}, d.Text, asJSON{d.Blocks})
 	if err != nil {
 		return err
 	}
-	ids := make([]int64, len(passages))
+	ids, blocksIn := make([]int64, len(passages)), d.Blocks.Sweep()
 	for i, p := range passages {
 		body := d.Text[p.Start:p.End]
-		ids[i], err = t.insert("INSERT INTO passages (doc, key, twin, section, start, headings, label, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			doc, keyOf(p.Label, body), twinOf(p, body), p.Section, p.Start, asJSON{p.Headings}, p.Label, body)
+		ids[i], err = t.insert("INSERT INTO passages (doc, key, twin, section, start, headings, label, text, blocks) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			doc, keyOf(p.Label, body), twinOf(p, body), p.Section, p.Start, asJSON{p.Headings}, p.Label, body, asJSON{blocksIn(p.Start, p.End)})
 		if err != nil {
 			return err
 		}

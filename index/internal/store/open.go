@@ -15,15 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// format is the version of the schema, kept as SQLite's user_version.
-const format = 1
-
-var (
-	//go:embed schema.sql
-	schema string
-	//go:embed writers.sql
-	writersSchema string
-)
+//go:embed schema.sql
+var schema string
 
 // The ways to open a database. The last two write nothing, where even a reader would create the
 // log and its index: one is for a database without a log, and one reads the log into memory.
@@ -45,7 +38,7 @@ func Create(ctx context.Context, path string, fill func(*Tx) error) error {
 		return err
 	}
 	// No reader of a database that stood here before has seen this generation.
-	_, err = s.db.Exec(fmt.Sprintf("%s %s UPDATE state SET generation = %d; PRAGMA user_version = %d;", schema, writersSchema, time.Now().UnixMicro(), format))
+	_, err = s.db.Exec(fmt.Sprintf("%s UPDATE state SET generation = %d; PRAGMA user_version = %d;", schema, time.Now().UnixMicro(), format))
 	if err = s.explain(err); err == nil {
 		err = s.Write(ctx, fill)
 	}
@@ -95,7 +88,7 @@ func open(path, options string) (*Store, error) {
 		err = BeyondRepair(path, errors.New("it is empty"))
 	case found > format:
 		err = fmt.Errorf("%s has format %d and this Gloss reads format %d; upgrade Gloss, or choose another folder with --index", path, found, format)
-	case found < format:
+	case found < 1:
 		err = fmt.Errorf("%s is not a Gloss index; move it away, or choose another folder with --index", path)
 	default:
 		return s, nil
@@ -129,19 +122,11 @@ func (s *Store) Outdated() bool {
 		s.frozen && (Hindrance(s.dir()) == nil || !now.ModTime().Equal(s.file.ModTime()) || logSize(s.path) != s.logSize)
 }
 
-// Prepare readies the database for a writer: it is its owner's alone, and has the writers'
-// tables. One that lacked those may hold traces of deleted rows, so a Scrub falls due.
-func (s *Store) Prepare(ctx context.Context) error {
+// KeepPrivate makes the database its owner's alone.
+func (s *Store) KeepPrivate() {
 	for _, path := range []string{s.path, s.path + "-wal", s.path + "-shm"} {
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
 			os.Chmod(path, info.Mode().Perm()&0o700) // a file system such as FAT has no permissions to change
 		}
 	}
-	return s.Write(ctx, func(t *Tx) error {
-		var ready bool
-		if err := t.one("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'erased')", nil, &ready); err != nil || ready {
-			return err
-		}
-		return errors.Join(t.exec(writersSchema), t.SetScrubDue(true))
-	})
 }

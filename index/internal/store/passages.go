@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/gloss/gloss/index/internal/chunk"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // A Passage is a stored passage, with what it inherits from its document.
@@ -15,6 +16,7 @@ type Passage struct {
 	Text                    string
 	Section                 int
 	Twin                    int64
+	Blocks                  structure.Blocks
 }
 
 // Passages returns, in the order given, those of ids that exist.
@@ -23,12 +25,16 @@ func (t *Tx) Passages(ids []int64) ([]Passage, error) {
 	var p Passage
 	var key int64
 	var label string
-	err := t.each(`SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin, p.key, p.label
+	var absent bool
+	err := t.each(`SELECT p.id, p.doc, f.path, d.record, d.rev, d.title, p.headings, p.start, p.start + octet_length(p.text), p.text, p.section, p.twin, p.key, p.label, `+t.blocksOf("p")+`
 		FROM json_each(?) j CROSS JOIN passages p ON p.id = j.value
 		JOIN documents d ON d.id = p.doc JOIN files f ON f.id = d.file ORDER BY j.key`, []any{asJSON{ids}},
-		[]any{&p.ID, &p.Doc, t.place(&p.Path), &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin, &key, &label}, func() error {
+		[]any{&p.ID, &p.Doc, t.place(&p.Path), &p.DocID, &p.Rev, &p.Title, asJSON{&p.Headings}, &p.Start, &p.End, &p.Text, &p.Section, &p.Twin, &key, &label, asBlocks{&p.Blocks, &absent}}, func() error {
 			if keyOf(label, p.Text) != key {
 				return t.Store.Damage(errors.New("a passage does not match its hash"))
+			}
+			if absent {
+				p.Blocks = structure.Find(p.Text, nil).Shifted(p.Start)
 			}
 			passages, p = append(passages, p), Passage{}
 			return nil
@@ -69,6 +75,12 @@ func (in Input) Text() string { return chunk.Input(in.label, in.body) }
 func (t *Tx) inputs(condition string, after int64, n int) ([]Input, error) {
 	return all(t, func(in *Input) []any { return []any{&in.ID, &in.Key, &in.label, &in.body} },
 		"SELECT id, key, label, text FROM passages p WHERE id > ? AND "+condition+" ORDER BY id LIMIT ?", after, n)
+}
+
+// InputsOf returns those of some passages that exist.
+func (t *Tx) InputsOf(ids []int64) ([]Input, error) {
+	return all(t, func(in *Input) []any { return []any{&in.ID, &in.Key, &in.label, &in.body} },
+		"SELECT id, key, label, text FROM passages WHERE id IN (SELECT value FROM json_each(?))", asJSON{ids})
 }
 
 // Inputs returns the first n passages past an ID.

@@ -60,6 +60,7 @@ CREATE TABLE documents (
 	sections TEXT NOT NULL,    -- JSON
 	marks    TEXT NOT NULL,    -- JSON
 	text     TEXT NOT NULL,
+	blocks   TEXT,             -- JSON; NULL from format 1
 	UNIQUE (file, record)
 );
 
@@ -72,7 +73,8 @@ CREATE TABLE passages (
 	start    INTEGER NOT NULL,
 	headings TEXT NOT NULL, -- JSON
 	label    TEXT NOT NULL,
-	text     TEXT NOT NULL
+	text     TEXT NOT NULL,
+	blocks   TEXT           -- JSON: those of its document that it overlaps
 );
 CREATE INDEX passages_by_doc ON passages (doc);
 CREATE INDEX passages_by_key ON passages (key);
@@ -99,3 +101,17 @@ CREATE TABLE names (
 	PRIMARY KEY (key, first)
 ) WITHOUT ROWID;
 CREATE INDEX names_by_doc ON names (doc);
+
+-- What has left the index, until it is erased from everything else.
+CREATE TABLE erased (
+	path     TEXT NOT NULL, -- of a file that left; empty for text
+	moved_to TEXT NOT NULL,
+	text     TEXT NOT NULL
+);
+
+-- Where each withdrawn path was last seen.
+CREATE TABLE sightings (
+	path  TEXT PRIMARY KEY REFERENCES withdrawn ON DELETE CASCADE,
+	root  TEXT NOT NULL, -- a hash, as path is
+	stamp TEXT NOT NULL  -- a file's size and mtime
+);

@@ -35,6 +35,7 @@ type Tx struct {
 	Store      *Store
 	tx         *sql.Tx
 	prepared   map[string]*sql.Stmt
+	format     int
 	Generation int64
 	Embedder   string // the fingerprint of what made the vectors
 	Synced     int64  // the last passage known to be in the keyword index
@@ -49,7 +50,7 @@ func (s *Store) Read(ctx context.Context, use func(*Tx) error) error {
 	}
 	defer tx.Rollback()
 	t := &Tx{Store: s, tx: tx, prepared: map[string]*sql.Stmt{}}
-	if err = t.one("SELECT generation, embedder, synced, scrub FROM state", nil, &t.Generation, &t.Embedder, &t.Synced, &t.ScrubDue); err == nil {
+	if err = t.one("SELECT generation, embedder, synced, scrub, user_version FROM state, pragma_user_version", nil, &t.Generation, &t.Embedder, &t.Synced, &t.ScrubDue, &t.format); err == nil {
 		err = use(t)
 	}
 	if err != nil {

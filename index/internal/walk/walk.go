@@ -48,7 +48,7 @@ func Within(path, dir string) bool {
 var ErrEmpty = errors.New("the folder is empty")
 
 // Files lists the canonical path root, or what lies under it but for hidden names,
-// the litter of Office and Windows, what is ignored, and the paths that skip accepts.
+// the litter of Office, Thunderbird and Windows, what is ignored, and the paths that skip accepts.
 // excludes outrank IgnoreFiles. Links are followed, except to a folder above root,
 // and nothing is listed under two names. It also returns the folders that it looked
 // into. It fails if root itself cannot be listed.
@@ -81,7 +81,7 @@ func HasFiles(dir string) bool {
 
 func visible(e fs.DirEntry) bool {
 	name := e.Name()
-	return !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$") && !slices.Contains([]string{"thumbs.db", "desktop.ini"}, strings.ToLower(name))
+	return !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$") && !strings.HasSuffix(name, ".msf") && !slices.Contains([]string{"thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
 type walker struct {

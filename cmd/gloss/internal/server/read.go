@@ -55,9 +55,15 @@ func (c *call) verify(in verifyRequest) (*engine.VerifyResult, error) {
 	return result, nil
 }
 
-type showRequest struct {
+type documentName struct {
 	Path string `json:"path" jsonschema:"required"`
 	ID   string `json:"id"`
+}
+
+type showRequest struct {
+	documentName
+	// Structure asks for its blocks and tables too.
+	Structure bool `json:"structure"`
 }
 
 func (c *call) show(in showRequest) (*engine.Document, error) {
@@ -65,11 +71,11 @@ func (c *call) show(in showRequest) (*engine.Document, error) {
 	if err := c.queue(quick); err != nil {
 		return nil, err
 	}
-	return c.engine.Show(c.ctx, engine.ShowRequest{Path: in.Path, ID: in.ID, Scope: c.scope(scope{})})
+	return c.engine.Show(c.ctx, engine.ShowRequest{Path: in.Path, ID: in.ID, Structure: in.Structure, Scope: c.scope(scope{})})
 }
 
 type excerptRequest struct {
-	showRequest
+	documentName
 	Rev      string `json:"rev"`
 	Start    int    `json:"start"`
 	End      int    `json:"end"`

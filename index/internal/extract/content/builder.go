@@ -3,6 +3,8 @@ package content
 import (
 	"slices"
 	"strings"
+
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // MaxHeading is the length in bytes past which a heading is read as body text.
@@ -11,7 +13,12 @@ const MaxHeading = 300
 // A Builder makes a Document from its parts, in reading order. The zero Builder
 // is ready. Until Mark is called, a place is a heading or a clause.
 type Builder struct {
+	// DecimalPoints is set by a reader that writes the numbers of its tables itself, with points.
+	DecimalPoints bool
+
 	text     strings.Builder
+	blocks   structure.Blocks
+	tableEnd int // of the last one
 	sections []Section
 	marks    []Mark
 	open     []heading
@@ -59,6 +66,7 @@ func (b *Builder) SourceHeading(level int, text, source string) {
 	}
 	b.text.WriteString(source)
 	b.open = append(b.open, heading{level, text, b.start, b.Len(), true})
+	b.blocks = append(b.blocks, structure.Block{Kind: structure.Heading, Start: b.start, End: b.start + len(strings.TrimRight(source, "\n")), Level: level, Name: text})
 	b.start = b.Len()
 }
 
@@ -86,8 +94,27 @@ func (b *Builder) Paragraph(text string) {
 // Item writes one item of a list. Its marker is such as "-", "3." or "(a)", and the outermost depth is 0.
 func (b *Builder) Item(depth int, marker, text string) {
 	if text = OneLine(Tidy(text)); text != "" {
-		b.text.WriteString(strings.Repeat("  ", min(max(depth, 0), 8)) + OneLine(Tidy(marker)+" "+text) + "\n")
+		b.text.WriteString(strings.Repeat("  ", min(max(depth, 0), 8)))
+		start := b.Len()
+		b.text.WriteString(OneLine(Tidy(marker) + " " + text))
+		b.block(structure.Item, start)
+		b.text.WriteByte('\n')
 		b.inList = true
+	}
+}
+
+// Within records as a block of some kind what write writes.
+func (b *Builder) Within(kind structure.Kind, write func()) {
+	b.endList()
+	start := b.Len()
+	write()
+	b.block(kind, start)
+}
+
+// block records what has been written since an offset.
+func (b *Builder) block(kind structure.Kind, start int) {
+	if start < b.Len() {
+		b.blocks = append(b.blocks, structure.Block{Kind: kind, Start: start, End: b.Len()})
 	}
 }
 
@@ -111,29 +138,34 @@ func (b *Builder) Append(heading, place string, d Document) {
 	b.Close(0)
 	b.Mark(Mark{Place: place})
 	b.Heading(1, heading)
+	for _, m := range d.Within(place).Marks {
+		m.At += b.Len()
+		b.marks = append(b.marks, m)
+	}
+	b.Include(d)
+	b.Close(0)
+}
+
+// Include writes another document under the open headings, at the place of the last Mark.
+func (b *Builder) Include(d Document) {
+	b.endList()
+	b.endSection(false)
 	base, above := b.Len(), b.headings()
 	if n := len(b.open); n > 0 && len(d.Sections) > 0 {
 		b.open[n-1].bare = false
 	}
-	if len(d.Marks) == 0 {
-		d.Marks = []Mark{{Unit: "line", N: 1}}
-	}
-	for _, m := range d.Marks {
-		m.At, m.Page, m.Place = base+m.At, 0, join(place, m.Place)
-		b.marks = append(b.marks, m)
-	}
 	for _, s := range d.Sections {
 		b.sections = append(b.sections, Section{base + s.Start, base + s.End, slices.Concat(above, s.Headings), s.Table})
 	}
+	b.blocks = append(b.blocks, d.Blocks.Shifted(base)...)
 	b.text.WriteString(d.Text + "\n\n")
-	b.start = b.Len()
-	b.Close(0)
+	b.start, b.tableEnd = b.Len(), b.Len()
 }
 
 // Document ends the building. If title is empty, the file's name will stand in.
 func (b *Builder) Document(title string) Document {
 	b.Close(0)
-	d := Document{Title: OneLine(Tidy(title)), Text: b.text.String(), Sections: b.sections, Marks: b.marks}
+	d := Document{Title: OneLine(Tidy(title)), Text: b.text.String(), Sections: b.sections, Marks: b.marks, Blocks: b.blocks.Sorted()}
 	if len(d.Marks) == 0 || d.Marks[0].At > 0 {
 		d.Marks = slices.Insert(d.Marks, 0, Mark{})
 	}

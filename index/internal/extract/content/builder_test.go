@@ -80,7 +80,7 @@ func TestAppendKeepsPlacesAndHeadings(t *testing.T) {
 
 func TestPlace(t *testing.T) {
 	outline := func(text string) content.Document {
-		return content.Document{Text: text, Marks: []content.Mark{{}}, Sections: []content.Section{{End: len(text), Headings: []string{"Rent"}}}}
+		return contenttest.Typed(content.Document{Text: text, Marks: []content.Mark{{}}, Sections: []content.Section{{End: len(text), Headings: []string{"Rent"}}}})
 	}
 	for want, d := range map[string]content.Document{
 		"line 3":             {Text: "a\n\nb X"},
@@ -88,7 +88,7 @@ func TestPlace(t *testing.T) {
 		"line 7":             {Text: "a\nX", Line: 7},
 		"sheet A, row 13":    {Text: "a\nb\nX", Marks: []content.Mark{{}, {At: 2, Place: "sheet A", Unit: "row", N: 12}}},
 		"clause 9.2":         outline("9.1 One.\n9.2. Two\nand X.\n9.3 Three."),
-		"clause 第十二条":        outline("第十二条 租金 X"),
+		"第十二条":               outline("第十二条 租金 X"),
 		"under “Rent”":       outline("It rose by 9.2 percent. X"),
 	} {
 		if got, _ := d.Place(strings.Index(d.Text, "X")); got != want {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"strings"
 	"time"
+
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // A Reader reads one type of file. Bad input is a Problem in its Result. It runs
@@ -23,6 +25,8 @@ type Source struct {
 	// Nested reads a file that was inside this one, or converted from it, as its
 	// name says. It enforces MaxNesting.
 	Nested func(ctx context.Context, name string, data []byte) Result
+	// Check returns the reason not to unpack a file for Nested, if there is one.
+	Check func(name string, size int64) *Problem
 	// Step reports that done of total parts, such as pages, are read. Each call
 	// starts the time limit again, so long work must call it.
 	Step func(done, total int)
@@ -47,6 +51,7 @@ type Document struct {
 	Title    string // if empty, the file's name is used
 	Text     string // valid UTF-8; lines end in \n
 	Sections []Section
+	Blocks   structure.Blocks
 	// Untitled is set once the file's name has been made the Title.
 	Untitled bool
 	// Marks tie Text to places in the file, in order. With none, its lines are the file's.
@@ -61,7 +66,7 @@ type Document struct {
 type Section struct {
 	Start, End int
 	Headings   []string `json:",omitempty"` // outermost first, without the title
-	// Table is set if the section is a table's header line and a few whole rows.
+	// Table is set if the section is a table's header and a few whole rows.
 	Table bool `json:",omitempty"`
 }
 

@@ -1,12 +1,14 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
+	"slices"
 	"sort"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // longLine is the length in characters past which a line number is not enough.
@@ -23,14 +25,18 @@ type Mark struct {
 	N    int    `json:",omitempty"`
 }
 
+func (d Document) markAt(offset int) Mark {
+	if i := sort.Search(len(d.Marks), func(i int) bool { return d.Marks[i].At > offset }); i > 0 {
+		return d.Marks[i-1]
+	} else if d.Line > 0 {
+		return Mark{Place: fmt.Sprintf("line %d", d.Line)}
+	}
+	return Mark{Unit: "line", N: 1}
+}
+
 // Place says where in its file a person would look for d.Text[offset], and on which page, or 0.
 func (d Document) Place(offset int) (place string, page int) {
-	m := Mark{Unit: "line", N: 1}
-	if i := sort.Search(len(d.Marks), func(i int) bool { return d.Marks[i].At > offset }); i > 0 {
-		m = d.Marks[i-1]
-	} else if d.Line > 0 {
-		return fmt.Sprintf("line %d", d.Line), 0
-	}
+	m := d.markAt(offset)
 	if m.Unit == "" {
 		if m.Place == "" {
 			m.Place = d.outlinePlace(offset)
@@ -46,9 +52,21 @@ func (d Document) Place(offset int) (place string, page int) {
 	return join(m.Place, place), m.Page
 }
 
-var clause = regexp.MustCompile(`^\s*(?:(\d{1,3}(?:\.\d{1,3})+)\.?\s|(第[\d一二三四五六七八九十百零]+[条條]))`)
-
-var wholeClause = regexp.MustCompile(`^(\d{1,3})\.\s`)
+// Cite is Place for a range, with the clause or the row that a page or a heading leaves open.
+func (d Document) Cite(start, end int) (place string, page int) {
+	place, page = d.Place(start)
+	m := d.markAt(start)
+	if m.Unit != "" {
+		return place, page
+	}
+	if clause, ok := d.Blocks.At(structure.Clause, start); ok && m.Place != "" {
+		place = join(place, clause.Name)
+	}
+	if rows := d.Blocks.Rows(d.Text[start:min(max(start, end), len(d.Text))], start); len(rows) == 1 && len(rows[0].Cells) > 0 {
+		place = join(place, fmt.Sprintf("row “%.60s”", cmp.Or(rows[0].Cells...)))
+	}
+	return place, page
+}
 
 // outlinePlace names the clause or the heading at an offset, or else counts paragraphs.
 func (d Document) outlinePlace(offset int) string {
@@ -56,27 +74,28 @@ func (d Document) outlinePlace(offset int) string {
 	if i := sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > offset }); i > 0 {
 		s = d.Sections[i-1]
 	}
-	rest, _, _ := strings.Cut(d.Text[offset:], "\n")
-	number, step := "", 0
-	for line := range strings.Lines(d.Text[s.Start : offset+len(rest)]) {
-		if m := clause.FindStringSubmatch(line); m != nil {
-			number, step = m[1]+m[2], 0
-		} else if m := wholeClause.FindStringSubmatch(line); m != nil && number != "" {
-			// "2." after "1.3" is the next clause, unless it is the next step of a list.
-			n, _ := strconv.Atoi(m[1])
-			if top, _, _ := strings.Cut(number, "."); n != step+1 && top == strconv.Itoa(n-1) {
-				number, n = m[1], 0
-			}
-			step = n
-		}
-	}
+	clause, numbered := d.Blocks.At(structure.Clause, offset)
+	_, headed := d.Blocks.At(structure.Heading, clause.Start)
 	switch n := len(s.Headings); {
-	case number != "":
-		return "clause " + number
+	case numbered && !(headed && n > 0):
+		return clause.Name
 	case n > 0:
 		return "under “" + s.Headings[n-1] + "”"
 	}
 	return fmt.Sprintf("paragraph %d", 1+strings.Count(d.Text[:offset], "\n\n"))
+}
+
+// Within returns d as a part of another file, in which it stands at a place.
+func (d Document) Within(place string) Document {
+	marks := slices.Clone(d.Marks)
+	if len(marks) == 0 {
+		marks = []Mark{d.markAt(0)}
+	}
+	for i, m := range marks {
+		marks[i].Page, marks[i].Place = 0, join(place, m.Place)
+	}
+	d.Marks = marks
+	return d
 }
 
 func join(outer, inner string) string {

@@ -54,5 +54,6 @@ const (
 	MaxUnpacked = 1 << 30   // bytes, of the parts of an archive that are read
 	MaxText     = 256 << 20 // bytes of text made from one file
 	MaxNesting  = 8         // files within files
+	MaxInner    = 100_000   // those, in all
 	MaxPages    = 20_000    // or slides
 )

@@ -41,8 +41,8 @@ func TestEveryPassageOfATableCarriesItsHeader(t *testing.T) {
 		"title":       {[]string{"Torques,,", "Second edition", "", "Size,Dry,Oiled"}, plain, "Torques"},
 		"pairs":       {[]string{"Report,Torques", "Exported,2024-03-01", "Size,Dry,Oiled"}, plain, "Report Torques"},
 		"units":       {[]string{"Size,Dry,Oiled", ",Nm,Nm"}, plain + "|  | Nm | Nm |\n", ""},
-		"sub-columns": {[]string{"Size,Torque,", "Size,Dry,Oiled"}, "| Size | Torque |\n" + plain, ""},
-		"groups":      {[]string{",2023,,2024,", "Size,H1,H2,H1,H2"}, "|  | 2023 |  | 2024 |\n| Size | H1 | H2 | H1 | H2 |\n", ""},
+		"sub-columns": {[]string{"Size,Torque,", "Size,Dry,Oiled"}, "| Size | Torque | Torque |\n" + plain, ""},
+		"groups":      {[]string{",2023,,2024,", "Size,H1,H2,H1,H2"}, "|  | 2023 | 2023 | 2024 | 2024 |\n| Size | H1 | H2 | H1 | H2 |\n", ""},
 		"no figure":   {[]string{"Size,Dry,Oiled", "M3,none,none"}, plain, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,8 +1,9 @@
 // Package legacy reads the formats that LibreOffice must first convert: .doc, .rtf,
-// .xls, .ppt, .ods and .odp.
+// .xls, .ppt, .ods and .odp, and WPS's .wps, .et and .dps.
 package legacy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -14,11 +15,15 @@ import (
 // targets holds the extension that each format is converted to.
 var targets = map[string]string{".doc": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".ppt": ".pptx", ".odp": ".pptx"}
 
+// WPS writes Microsoft's formats under its own extensions.
+var wps = map[string]string{".wps": ".doc", ".et": ".xls", ".dps": ".ppt"}
+
 // Read converts a file as its name says, and reads the outcome with src.Nested.
 // A file that is in truth of a format that needs no converting is read as that.
 func Read(ctx context.Context, src content.Source) content.Result {
 	stem := strings.TrimSuffix(src.Name, path.Ext(src.Name))
 	extension := strings.ToLower(path.Ext(src.Name))
+	extension = cmp.Or(wps[extension], extension)
 	target, format := targets[extension], strings.ToUpper(strings.TrimPrefix(extension, "."))
 	if target == "" {
 		return (&content.Problem{Reason: content.Unsupported, Cause: "its name does not say its format", Remedy: "rename it to end in .doc, .rtf, .xls, .ppt, .ods or .odp"}).Result()

@@ -18,9 +18,10 @@ const maxLogo = 40 << 10
 
 // extensions is fixed here because package mime's table differs between machines.
 var extensions = map[string]string{
-	"application/epub+zip":                    ".epub",
-	"application/json":                        ".json",
-	"application/msword":                      ".doc",
+	"application/epub+zip": ".epub",
+	"application/json":     ".json",
+	"application/msword":   ".doc",
+	"application/zip":      ".zip", "application/x-zip-compressed": ".zip", "application/vnd.ms-outlook": ".msg",
 	"application/pdf":                         ".pdf",
 	"application/rtf":                         ".rtf",
 	"application/vnd.ms-excel":                ".xls",
@@ -96,9 +97,6 @@ func (r *reading) attach(ctx context.Context, b *content.Builder, p part, n int)
 	r.result.OCRPages += nested.OCRPages
 	r.result.Encoding = cmp.Or(r.result.Encoding, nested.Encoding)
 	for _, d := range nested.Documents {
-		if len(d.Marks) == 0 && d.Line > 0 {
-			d.Marks = []content.Mark{{Place: fmt.Sprintf("line %d", d.Line)}}
-		}
 		b.Append(name, place, d)
 	}
 	if len(nested.Documents) == 0 && !inline {

@@ -13,20 +13,23 @@ import (
 	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
-// maxNamed is how many problems of one reason are named in a mailbox. The rest are counted.
-const maxNamed = 20
-
-// ReadMbox reads a mailbox as one document for each message.
+// ReadMbox reads a mailbox as one document for each message that is not deleted.
 func ReadMbox(ctx context.Context, src content.Source) content.Result {
+	if isTrash(src.Name) {
+		return (&content.Problem{Reason: content.Unsupported, Cause: "it holds deleted mail", Remedy: "move what still stands to another folder, or leave it out with --exclude"}).Result()
+	}
 	var all content.Result
-	var unnamed []content.Problem // the first of each reason
-	counts, ids, size := map[content.Reason]int{}, idSet{}, 0
+	var problems content.Problems
+	ids, size := idSet{}, 0
 	entries := split(withLineFeeds(src.Data))
 	for i, e := range entries {
 		name := fmt.Sprintf("message %d", i+1)
 		if size > content.MaxText {
 			all.Problems = append(all.Problems, *content.Over("%d MiB of text, so %s and those after it were not read", content.MaxText>>20, name))
 			break
+		}
+		if isDeleted(e.data) {
+			continue
 		}
 		one := src
 		one.Step = func(int, int) { src.Step(i, len(entries)) }
@@ -36,14 +39,7 @@ func ReadMbox(ctx context.Context, src content.Source) content.Result {
 		} else if err != nil {
 			r.Problems = []content.Problem{{Reason: content.BadRecord, Cause: err.Error(), Remedy: "mend or remove it, or export the mailbox again"}}
 		}
-		for _, p := range r.Problems {
-			if counts[p.Reason]++; counts[p.Reason] <= maxNamed {
-				p.Cause = fmt.Sprintf("%s (line %d): %s", name, e.line, p.Cause)
-				all.Problems = append(all.Problems, p)
-			} else if counts[p.Reason] == maxNamed+1 {
-				unnamed = append(unnamed, p)
-			}
-		}
+		problems.Add(fmt.Sprintf("%s (line %d)", name, e.line), r.Problems...)
 		for _, d := range r.Documents {
 			d.ID, d.Line = ids.next(d, e.data), e.line
 			size += len(d.Text)
@@ -56,10 +52,7 @@ func ReadMbox(ctx context.Context, src content.Source) content.Result {
 		all.Encoding = cmp.Or(all.Encoding, r.Encoding)
 		src.Step(i+1, len(entries))
 	}
-	for _, p := range unnamed {
-		p.Cause = fmt.Sprintf("%d more like this: %s", counts[p.Reason]-maxNamed, p.Cause)
-		all.Problems = append(all.Problems, p)
-	}
+	all.Problems = append(problems.List(), all.Problems...)
 	return all
 }
 

@@ -60,6 +60,7 @@ func TestABadMessageLosesNoOther(t *testing.T) {
 }
 
 func TestManyLikeProblemsAreCounted(t *testing.T) {
+	const maxNamed = 20
 	r := mailbox(t, slices.Repeat([]string{"Subject: a\n\ncaf\xe9"}, maxNamed+5)...)
 	if len(r.Problems) != maxNamed+1 || !strings.HasPrefix(r.Problems[maxNamed].Cause, "5 more") {
 		t.Errorf("got %+v", r.Problems)

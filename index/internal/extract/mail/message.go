@@ -1,4 +1,4 @@
-// Package mail reads messages, with their attachments, and mailboxes.
+// Package mail reads messages, with their attachments, mailboxes, and pages that were saved as MIME.
 package mail
 
 import (
@@ -70,7 +70,7 @@ func readMessage(ctx context.Context, src content.Source, data []byte) (content.
 	if !date.IsZero() {
 		fields["date"] = append(fields["date"], date.Format(time.DateOnly))
 	}
-	line := 1
+	line, bodyStart := 1, b.Len()
 	for _, body := range bodies {
 		r.result.Encoding = cmp.Or(r.result.Encoding, body.encoding)
 		switch {
@@ -86,6 +86,7 @@ func readMessage(ctx context.Context, src content.Source, data []byte) (content.
 			line += strings.Count(text, "\n")
 		}
 	}
+	bodyEnd := b.Len()
 	for i, p := range r.attachments {
 		if b.Len() > content.MaxText {
 			r.report("", *content.Over("%d MiB of text", content.MaxText>>20))
@@ -96,6 +97,7 @@ func readMessage(ctx context.Context, src content.Source, data []byte) (content.
 	}
 	d := b.Document(cmp.Or(fields["subject"]...))
 	d.Fields, d.Date = fields, date
+	markQuotes(&d, bodyStart, bodyEnd)
 	r.result.Documents = []content.Document{d}
 	return r.result, nil
 }

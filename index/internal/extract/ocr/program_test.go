@@ -69,7 +69,8 @@ func TestUnreadNamesRanges(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("5\t1\t1\t1\t1\t1\t10\t10\t50\t20\t96.1\t\"Quote\n5\t1\t1\t1\t1\t2\t70\t10\t50\t20\tNaN\tword\n")
 	f.Fuzz(func(t *testing.T, tsv string) {
-		for _, g := range glyphsOf(parse(tsv), 1) {
+		glyphs, _ := glyphsOf(parse(tsv), nil, 1)
+		for _, g := range glyphs {
 			if g.Text == "" || !(g.Size >= 0 && g.Width() >= 0) {
 				t.Errorf("got %+v", g)
 			}

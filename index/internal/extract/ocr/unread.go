@@ -10,7 +10,7 @@ import (
 
 // NoWords returns the Problem of a picture in which nothing could be read.
 func NoWords() *content.Problem {
-	return &content.Problem{Reason: content.NoText, Cause: "OCR found no words in the picture", Remedy: "if there are some, scan it again at 300 dpi, or name their language, as in --ocr-lang chi_sim+eng"}
+	return &content.Problem{Reason: content.NoText, Cause: "OCR found no words in the picture", Remedy: "if there are some, scan it again at 300 dpi, or name their language, as in --ocr-lang deu+eng"}
 }
 
 // Interrupted returns the Problem of work whose context has ended.

@@ -1,6 +1,7 @@
 package ocr
 
 import (
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -56,11 +57,27 @@ func confidence(lines ...line) float64 {
 	return sum / float64(max(n, 1))
 }
 
-// glyphsOf places words as if the page had been scanned upright and straight.
-func glyphsOf(lines []line, scale float64) (glyphs []layout.Glyph) {
+// glyphsOf places words and rules as if the page had been scanned upright and straight.
+func glyphsOf(lines []line, rules []image.Rectangle, scale float64) (glyphs []layout.Glyph, straight []layout.Box) {
 	lines = slices.DeleteFunc(lines, func(l line) bool { return confidence(l) < noise })
 	sin, cos := math.Sincos(-direction(lines))
 	upright := math.Abs(cos) > math.Abs(sin)
+	place := func(b layout.Box) (x, y, width, height float64) {
+		x, y = (b.X0+b.X1)/2*scale, (b.Y0+b.Y1)/2*scale
+		if width, height = b.Width()*scale, b.Height()*scale; !upright {
+			width, height = height, width
+		}
+		return x*cos - y*sin, x*sin + y*cos, width, height
+	}
+	for _, r := range rules {
+		x, y, width, height := place(layout.Between(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)))
+		if width > height {
+			height = 0
+		} else {
+			width = 0
+		}
+		straight = append(straight, layout.Between(x-width/2, y-height/2, x+width/2, y+height/2))
+	}
 	for _, l := range lines {
 		start := len(glyphs)
 		var sizes, bases []float64
@@ -68,12 +85,7 @@ func glyphsOf(lines []line, scale float64) (glyphs []layout.Glyph) {
 			l[0].text = "•"
 		}
 		for _, w := range l {
-			x, y := (w.X0+w.X1)/2*scale, (w.Y0+w.Y1)/2*scale
-			x, y = x*cos-y*sin, x*sin+y*cos
-			width, height := w.Width()*scale, w.Height()*scale
-			if !upright {
-				width, height = height, width
-			}
+			x, y, width, height := place(w.Box)
 			above, below := reach(w.text)
 			size := height / (above + below)
 			if strings.ContainsFunc(w.text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
@@ -90,7 +102,7 @@ func glyphsOf(lines []line, scale float64) (glyphs []layout.Glyph) {
 			glyphs[i].Y, glyphs[i].Style = median(bases), layout.Style{Size: median(sizes), Scanned: true}
 		}
 	}
-	return glyphs
+	return glyphs, straight
 }
 
 // reach returns how far a word's ink goes above and below its baseline, in ems.

@@ -52,7 +52,7 @@ func flatten(blocks []block) (text string, aside []block) {
 		case b.kind == table:
 			var rows []string
 			for _, row := range b.rows {
-				if cells := slices.DeleteFunc(slices.Clone(row.Cells), func(s string) bool { return s == "" }); len(cells) > 0 {
+				if cells := slices.DeleteFunc(slices.Clone(row.Cells), func(s string) bool { return s == "" || s == content.Spanned }); len(cells) > 0 {
 					rows = append(rows, strings.Join(cells, ", "))
 				}
 			}

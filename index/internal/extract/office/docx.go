@@ -39,7 +39,7 @@ func ReadDOCX(ctx context.Context, src content.Source) content.Result {
 			seenParts[name] = true
 			place := "page " + strings.TrimSuffix(reference.name, "Reference")
 			p := f.part(name, place)
-			f.writeMargins(place, w.blocks(p, p.root), seenLines)
+			f.writeMargins(place, w.blocks(p, p.root), seenLines, reference.attr("type") != "first")
 		}
 	}
 	return f.resultWith(properties)
@@ -59,6 +59,7 @@ func (w *word) blocks(p part, parent *node) (blocks []block) {
 			break
 		}
 		if n.name == "p" {
+			l.style = n.val("pPr", "pStyle")
 			w.inline(p, n, &l)
 			clear(w.fields) // a code that never ends must not hide the rest of the document
 			// A paragraph whose end was deleted runs on into the next, and takes no number.
@@ -118,7 +119,7 @@ func (w *word) table(p part, n *node) []block {
 			properties := tc.child("tcPr")
 			down := properties.child("vMerge")
 			c := cell{span: properties.child("gridSpan").number("val", 1), merged: down != nil && down.attr("val") != "restart"}
-			if properties.child("cellDel") == nil {
+			if c.head = tr.on("trPr", "tblHeader"); properties.child("cellDel") == nil {
 				c.blocks = w.blocks(p, tc)
 			}
 			row = append(row, c)

@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
 // A line is a paragraph that is being read, and the blocks that will follow it.
 type line struct {
 	text  strings.Builder
 	after []block
+	style string // the ID of a Word paragraph's
 }
 
 // inline reads the content of a paragraph.
@@ -29,7 +32,7 @@ func (w *word) inline(p part, parent *node, l *line) {
 
 func (w *word) run(p part, r *node, l *line) {
 	properties := r.child("rPr")
-	hidden := properties.on("vanish")
+	hidden := properties.on("vanish") || w.styles.strike(properties, l.style)
 	for _, n := range r.kids {
 		if n.name == "fldChar" {
 			w.field(n, l)
@@ -39,7 +42,7 @@ func (w *word) run(p part, r *node, l *line) {
 		}
 		switch n.name {
 		case "t":
-			text := symbols(properties.child("rFonts").attr("ascii"), n.text())
+			text := content.Symbols(properties.child("rFonts").attr("ascii"), n.text())
 			if properties.val("vertAlign") == "superscript" {
 				text = raised(text)
 			}
@@ -52,7 +55,7 @@ func (w *word) run(p part, r *node, l *line) {
 			l.text.WriteByte('-')
 		case "sym":
 			if code, err := strconv.ParseUint(n.attr("char"), 16, 16); err == nil {
-				l.text.WriteString(symbols(n.attr("font"), string(rune(code))))
+				l.text.WriteString(content.Symbols(n.attr("font"), string(rune(code))))
 			}
 		case "ruby":
 			w.inline(p, n.child("rubyBase"), l)
@@ -105,8 +108,10 @@ func (w *word) drawing(p part, n *node) (blocks []block) {
 		switch k.name {
 		case "txbxContent":
 			blocks = append(blocks, w.blocks(p, k)...)
-		case "textpath": // WordArt, and watermarks
-			blocks = append(blocks, block{text: k.attr("string")})
+		case "textpath": // WordArt
+			if !strings.Contains(n.child("shape").attr("id"), "WaterMark") {
+				blocks = append(blocks, block{text: k.attr("string")})
+			}
 		default:
 			blocks = append(blocks, w.graphic(p, k, area, "drawing")...)
 		}

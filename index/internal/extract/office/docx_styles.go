@@ -63,6 +63,17 @@ func (styles wordStyles) of(properties *node) wordStyle {
 	return s
 }
 
+// strike reports whether a run with some properties is struck out, in a paragraph of some style.
+func (styles wordStyles) strike(properties *node, paragraph string) bool {
+	decides := func(p *node) bool { return p.child("strike") != nil || p.child("dstrike") != nil }
+	for _, id := range []string{properties.val("rStyle"), paragraph} {
+		for n := 0; id != "" && n < maxInherited && !decides(properties); n++ {
+			properties, id = styles[id].child("rPr"), styles[id].val("basedOn")
+		}
+	}
+	return properties.on("strike") || properties.on("dstrike")
+}
+
 // roleOf says whether a style makes titles, headings or body text, if it decides that.
 func roleOf(properties *node, name string) (k kind, level int, decided bool) {
 	const bodyText = 9

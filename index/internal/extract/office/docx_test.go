@@ -74,12 +74,13 @@ func TestNotesFollowTheirParagraphWithTheNumbersShown(t *testing.T) {
 	contenttest.At(t, d, "In euros", "endnote i")
 }
 
-func TestHeadersAndFootersAreReadOnce(t *testing.T) {
+func TestHeadersAndFootersAreShownOnceAndAreNoEvidence(t *testing.T) {
 	section := `<w:sectPr><w:headerReference r:id="header1"/><w:headerReference r:id="header2"/><w:footerReference r:id="footer1"/></w:sectPr>`
 	d := docx(t, styled("Heading1", "Care")+with(section, "body")+section, parts{"header1": para("Draft"), "header2": para("Draft"), "footer1": para("12") + para("Form 7")})
 	wantLines(t, d, "Care", "body", "Draft", "Form 7")
-	contenttest.At(t, d, "Draft", "page header")
-	contenttest.At(t, d, "Form 7", "page footer")
+	if got := content.OneLine(contenttest.Evidence(d)); got != "body" {
+		t.Errorf("the evidence is %q", got)
+	}
 }
 
 func tc(properties, inner string) string {

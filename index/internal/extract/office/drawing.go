@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
 // graphic reads a picture, a chart or a SmartArt diagram, in a document or on a slide.
@@ -86,6 +88,8 @@ func drawnLine(p *node) string {
 	for _, n := range p.all("r", "fld", "br", "oMath") {
 		text, properties := n.child("t").text(), n.child("rPr")
 		switch baseline := properties.attr("baseline"); {
+		case strings.HasSuffix(properties.attr("strike"), "Strike") && properties.attr("strike") != "noStrike":
+			continue
 		case n.name == "br":
 			text = "\n"
 		case n.name == "oMath":
@@ -93,7 +97,7 @@ func drawnLine(p *node) string {
 		case strings.Trim(baseline, "0%") != "" && baseline[0] != '-':
 			text = raised(text)
 		}
-		s.WriteString(symbols(properties.child("latin").attr("typeface"), text))
+		s.WriteString(content.Symbols(properties.child("latin").attr("typeface"), text))
 	}
 	return s.String()
 }

@@ -13,9 +13,11 @@ const (
 
 // A cell is one cell of a table, in any of the formats.
 type cell struct {
-	blocks []block
-	span   int  // columns; 0 is 1
-	merged bool // it is the lower part of the cell above
+	blocks  []block
+	span    int  // columns; 0 is 1
+	merged  bool // it is the lower part of the cell above
+	spanned bool // it is the right part of the cell on its left
+	head    bool // its row is marked as a header
 }
 
 // tableOf returns a table, followed by the notes and pictures in it. A table that
@@ -41,10 +43,13 @@ func (f *file) tableOf(grid [][]cell) (blocks []block) {
 			if !f.spend(len(text) + span*cellCost) {
 				return nil
 			}
-			row = append(append(row, text), make([]string, span-1)...)
 			blocks, filled = append(blocks, aside...), filled || text != ""
+			if c.spanned && text == "" {
+				text = content.Spanned
+			}
+			row = append(append(row, text), slices.Repeat([]string{content.Spanned}, span-1)...)
 		}
-		rows, above = append(rows, content.Row{Cells: row}), row
+		rows, above = append(rows, content.Row{Cells: row, Head: slices.ContainsFunc(cells, func(c cell) bool { return c.head })}), row
 	}
 	if !filled {
 		return blocks

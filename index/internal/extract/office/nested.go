@@ -68,16 +68,7 @@ func (f *file) writeNested(b block, at content.Mark, n int, alone bool) {
 		}
 	}
 	for _, d := range r.Documents {
-		from := 0
-		for _, s := range d.Sections {
-			if s.Table {
-				f.out.Paragraph(d.Text[from:s.Start])
-				f.out.SourceTable(content.Line{Text: d.Text[s.Start:s.End]}, nil)
-				f.out.Skip("\n")
-				from = s.End
-			}
-		}
-		f.out.Paragraph(d.Text[from:])
+		f.out.Include(d)
 	}
 }
 
@@ -93,8 +84,6 @@ func (f *file) readNested(name string) content.Result {
 		r = (&content.Problem{Reason: content.Unsupported, Cause: "it is an object of another program", Remedy: "open the object, save it as a file, and add that"}).Result()
 	} else if data, problem := f.archive.Read(name); problem != nil {
 		r = problem.Result()
-	} else if extension == ".mht" {
-		r = f.src.Nested(f.ctx, "page.eml", data) // a web archive is a MIME message
 	} else {
 		r = f.src.Nested(f.ctx, path.Base(name), data)
 	}

@@ -63,7 +63,7 @@ func TestClausesAreNumberedByTheirStyles(t *testing.T) {
 	d := docx(t, styled("Heading1", "Rent")+styled("Sub", "It is due.")+deleted+styled("Sub", "Pay in 45 days.")+
 		with(`<w:pStyle w:val="Sub"/><w:numPr><w:numId w:val="0"/></w:numPr>`, "Unnumbered."), parts{"numbering": numbering, "styles": numberedStyles})
 	wantLines(t, d, "1. Rent", "  1.1 It is due.", "  1.2 Pay in 45 days.", "Unnumbered.")
-	contenttest.At(t, d, "45 days", "clause 1.2", "1. Rent")
+	contenttest.At(t, contenttest.Typed(d), "45 days", "clause 1.2", "1. Rent")
 }
 
 func TestNumerals(t *testing.T) {
@@ -87,6 +87,7 @@ func TestNumerals(t *testing.T) {
 
 func TestAClauseEndsAtTheNextWholeNumberButNotAtAStep(t *testing.T) {
 	d := docx(t, with(numPr(1, 0), "Rent")+with(numPr(1, 1), "Pay so:")+para("1. Sign.")+para("2. Send.")+with(numPr(1, 0), "Repairs are shared."), parts{"numbering": numbering})
-	contenttest.At(t, d, "Send", "clause 1.1")
+	d = contenttest.Typed(d)
+	contenttest.At(t, d, "Send", "clause 1.1(2)")
 	contenttest.At(t, d, "Repairs", "clause 2")
 }

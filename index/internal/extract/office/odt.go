@@ -61,7 +61,7 @@ func ReadODT(ctx context.Context, src content.Source) content.Result {
 	seen := map[string]bool{}
 	for _, n := range shared.child("master-styles").all("header", "header-first", "header-left", "footer", "footer-first", "footer-left") {
 		if name, _, _ := strings.Cut(n.name, "-"); n.attr("display") != "false" {
-			f.writeMargins("page "+name, w.blocks(n), seen)
+			f.writeMargins("page "+name, w.blocks(n), seen, !strings.HasSuffix(n.name, "-first"))
 		}
 	}
 	meta := ifThere("meta.xml", "title and date").child("meta")

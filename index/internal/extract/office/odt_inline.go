@@ -3,6 +3,8 @@ package office
 import (
 	"path"
 	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
 // spaces turns the line breaks of the XML into the spaces that they stand for.
@@ -16,12 +18,12 @@ func (w *writer) inline(parent *node, l *line, shown look) {
 			w.inline(n, l, w.styles.look("text", n.attr("style-name"), shown))
 			continue
 		}
-		if w.deleting != "" || shown.hidden {
+		if w.deleting != "" || shown.hidden || shown.struck {
 			continue
 		}
 		switch n.name {
 		case "":
-			text := symbols(shown.font, spaces.Replace(n.chars))
+			text := content.Symbols(shown.font, spaces.Replace(n.chars))
 			if shown.raised {
 				text = raised(text)
 			}

@@ -18,8 +18,8 @@ type listStyle [levels]*node
 
 // A look is what a style does to the meaning of text.
 type look struct {
-	hidden, raised bool
-	font           string
+	hidden, struck, raised bool
+	font                   string
 }
 
 func odtStylesOf(groups ...*node) odtStyles {
@@ -64,6 +64,9 @@ func (s odtStyles) look(family, name string, l look) look {
 		properties := style.child("text-properties")
 		if display, ok := properties.lookup("display"); ok {
 			l.hidden = display == "none"
+		}
+		if line, ok := properties.lookup("text-line-through-style"); ok {
+			l.struck = line != "none"
 		}
 		if position, _, _ := strings.Cut(properties.attr("text-position"), " "); position != "" {
 			l.raised = position != "sub" && position != "0%" && position[0] != '-'

@@ -14,6 +14,7 @@ func (w *writer) table(n *node) []block {
 		size, column, filled := 0, 0, 0
 		for _, tc := range tr.all("table-cell", "covered-table-cell") {
 			c := cell{merged: tc.name == "covered-table-cell" && number < mergedTo[column]}
+			c.spanned = tc.name == "covered-table-cell" && !c.merged
 			if tc.name == "table-cell" {
 				c.blocks = w.blocks(tc)
 				mergedTo[column] = number + tc.number("number-rows-spanned", 1)
@@ -22,7 +23,10 @@ func (w *writer) table(n *node) []block {
 			repeats := max(tc.number("number-columns-repeated", 1), 1)
 			if cost := repeats * (len(text) + (3+len(c.blocks))*cellCost); text == "" && !c.merged {
 				aside = append(aside, others...)
-				row = append(row, cell{span: repeats})
+				row = append(row, cell{span: repeats, spanned: c.spanned})
+				if c.spanned {
+					filled = len(row)
+				}
 			} else if w.spend(cost) {
 				row = append(row, slices.Repeat([]cell{c}, repeats)...)
 				size, filled = size+cost, len(row)

@@ -43,7 +43,7 @@ func ReadPPTX(ctx context.Context, src content.Source) content.Result {
 			d.writeSlide(f.part(name, at.Place), at)
 		}
 	}
-	f.writeMargins("slide footer", d.footers, map[string]bool{})
+	f.writeMargins("slide footer", d.footers, map[string]bool{}, true)
 	return f.resultWith(properties)
 }
 

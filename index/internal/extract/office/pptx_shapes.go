@@ -130,7 +130,7 @@ func (s *slide) table(n *node) []block {
 		var row []cell
 		for _, tc := range tr.all("tc") {
 			c := cell{merged: tc.flag("vMerge")}
-			if !c.merged && !tc.flag("hMerge") {
+			if c.spanned = tc.flag("hMerge"); !c.merged && !c.spanned {
 				c.blocks = s.text(tc.child("txBody"), nil)
 			}
 			row = append(row, c)

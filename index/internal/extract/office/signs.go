@@ -1,45 +1,17 @@
 package office
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
+)
 
 // raised writes a superscript number in raised digits, so that 10³ is not read as 103.
 func raised(text string) string {
 	if strings.Trim(text, "0123456789+-−, ") != "" {
 		return text
 	}
-	return translate(text, "0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-}
-
-// symbols returns what a symbol font shows for a text. Such fonts put their signs
-// in the places of letters, or 0xF000 above those: "m" is the μ of μm.
-func symbols(font, text string) string {
-	var from, to string
-	switch font {
-	case "Symbol":
-		from, to = "abcdefghiklmnopqrstuwxyzDFGLPQSWXY£¥¬®³´·¸¹»ÆÖå", "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ≤∞←→≥×•÷≠≈∅√∑"
-	case "Wingdings":
-		from, to = "üûþýo¨qàèßç§l", "✓✗☑☒☐☐☐→→←←••"
-	case "Wingdings 2":
-		from, to = "POR£T", "✓✗☑☐☒"
-	default:
-		return text
-	}
-	return translate(strings.Map(func(r rune) rune {
-		if r >= 0xF020 && r <= 0xF0FF {
-			return r - 0xF000
-		}
-		return r
-	}, text), from, to)
-}
-
-func translate(text, from, to string) string {
-	signs := []rune(to)
-	return strings.Map(func(r rune) rune {
-		if before, _, ok := strings.Cut(from, string(r)); ok {
-			return signs[len([]rune(before))]
-		}
-		return r
-	}, text)
+	return content.Translate(text, "0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 }
 
 // formula writes an equation on one line, as in "(a+b)/2" or "x^2".

@@ -62,7 +62,8 @@ func (f *file) writeHeading(b block) {
 }
 
 // writeMargins writes page headers or footers, each line once. Bare page numbers are left out.
-func (f *file) writeMargins(place string, blocks []block, seen map[string]bool) {
+// Those that run on every page are shown, but are in no passage.
+func (f *file) writeMargins(place string, blocks []block, seen map[string]bool, running bool) {
 	for _, b := range blocks {
 		line, _ := flatten([]block{b})
 		if b.kind == table {
@@ -70,8 +71,11 @@ func (f *file) writeMargins(place string, blocks []block, seen map[string]bool) 
 		}
 		if !seen[line] && (len(line) > len("- 100 -") || strings.ContainsFunc(line, unicode.IsLetter)) {
 			seen[line] = true
-			f.mark(content.Mark{Place: place})
-			f.out.Paragraph(line)
+			if f.mark(content.Mark{Place: place}); running {
+				f.out.Skip(line + "\n\n")
+			} else {
+				f.out.Paragraph(line)
+			}
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 const (
@@ -48,10 +49,16 @@ type line struct {
 	heading bool
 }
 
-// Infer divides the sections of d at its headings, unless it has headings already.
+// Infer divides the sections of d at its headings, unless it has some already. A single one is only its title.
 func Infer(d *content.Document) {
-	if slices.ContainsFunc(d.Sections, func(s content.Section) bool { return len(s.Headings) > 0 && !s.Table }) {
-		return
+	title := ""
+	for _, s := range d.Sections {
+		if len(s.Headings) > 0 && !s.Table {
+			if len(s.Headings) > 1 || title != "" && title != s.Headings[0] {
+				return
+			}
+			title = s.Headings[0]
+		}
 	}
 	found, total := make([][]line, len(d.Sections)), 0
 	for i, s := range d.Sections {
@@ -67,6 +74,9 @@ func Infer(d *content.Document) {
 	var open []line
 	add := func(s content.Section, end int) {
 		var path []string
+		if len(s.Headings) > 0 && s.Headings[0] == title {
+			path, s.Headings = []string{title}, s.Headings[1:]
+		}
 		for _, h := range open {
 			path = append(path, h.text)
 		}
@@ -82,10 +92,12 @@ func Infer(d *content.Document) {
 				s.Start = h.start
 			}
 			open = append(slices.DeleteFunc(open, func(o line) bool { return o.level >= h.level }), h)
+			raw, _, _ := strings.Cut(d.Text[h.start:], "\n")
+			d.Blocks = append(d.Blocks, structure.Block{Kind: structure.Heading, Start: h.start, End: h.start + len(raw), Level: len(open), Name: h.text})
 		}
 		add(s, s.End)
 	}
-	d.Sections = sections
+	d.Sections, d.Blocks = sections, d.Blocks.Sorted()
 }
 
 // headings returns those of a section. more says whether anything follows it.

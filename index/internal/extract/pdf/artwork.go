@@ -18,12 +18,13 @@ const (
 
 // artwork is what a page draws besides characters.
 type artwork struct {
-	rules    []layout.Box
-	pictures float64 // their area
-	curves   int     // segments of shapes that are no rules
-	segments int
-	texts    []references.FPDF_PAGEOBJECT
-	unseen   bool // some text is invisible: a scan that has been through OCR
+	rules        []layout.Box
+	rings, marks []layout.Box // small shapes: those that are round and empty, and the others
+	pictures     float64      // their area
+	curves       int          // segments of shapes that are no rules
+	segments     int
+	texts        []references.FPDF_PAGEOBJECT
+	unseen       bool // some text is invisible: a scan that has been through OCR
 }
 
 // hidesText reports whether a page of some area and number of characters is a
@@ -37,6 +38,13 @@ func (a *artwork) hidesText(chars int, area float64) bool {
 	default:
 		return share > 0.6 && chars < 500 || share > 0.2 && chars < 120
 	}
+}
+
+// addTo puts a page's text on it, with what its artwork does to that.
+func (a *artwork) addTo(p *layout.Page, edges layout.Box, glyphs []layout.Glyph, strikes []layout.Box) {
+	glyphs, rules := layout.Tick(glyphs, a.rules, a.rings, a.marks)
+	layout.Strike(glyphs, strikes)
+	p.Add(edges, glyphs, layout.Strike(glyphs, rules))
 }
 
 func (f *file) artwork(page requests.Page) (*artwork, error) {
@@ -102,7 +110,7 @@ func (f *file) object(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 	}
 	in = append(in[:len(in):len(in)], matrix.Matrix)
 	if kind.Type == enums.FPDF_PAGEOBJ_PATH {
-		f.path(a, object, in)
+		f.path(a, object, box, in)
 	} else if count, err := f.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object}); err == nil {
 		for i := range count.Count {
 			if inner, err := f.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)}); err == nil {
@@ -113,13 +121,20 @@ func (f *file) object(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 }
 
 // path takes the sides of a shape as rules, if they all run along the page's edges.
-func (f *file) path(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
+func (f *file) path(a *artwork, object references.FPDF_PAGEOBJECT, box layout.Box, in place) {
 	count, err := f.FPDFPath_CountSegments(&requests.FPDFPath_CountSegments{PageObject: object})
 	if err != nil {
 		return
 	}
 	mode, err := f.FPDFPath_GetDrawMode(&requests.FPDFPath_GetDrawMode{PageObject: object})
-	if err != nil || !mode.Stroke && count.Count <= 5 { // the shading of a cell
+	if err != nil {
+		return
+	}
+	small := layout.IsBoxSized(box)
+	if small && mode.FillMode != enums.FPDF_FILLMODE_NONE && f.dark(object) && (count.Count < 8 || !layout.IsSquare(box) || box.Width() < 8) {
+		a.marks = append(a.marks, box)
+	}
+	if !mode.Stroke && count.Count <= 5 { // the shading of a cell
 		return
 	}
 	var rules []layout.Box
@@ -129,7 +144,11 @@ func (f *file) path(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 		x, y, kind := f.segment(object, i, in)
 		straight := kind == enums.FPDF_SEGMENT_LINETO && min(math.Abs(x-lastX), math.Abs(y-lastY)) < 1
 		if a.segments++; a.segments > maxSegments || !straight && kind != enums.FPDF_SEGMENT_MOVETO {
-			a.curves += count.Count
+			if a.curves += count.Count; small && mode.Stroke && kind == enums.FPDF_SEGMENT_BEZIERTO && count.Count >= 12 && layout.IsSquare(box) {
+				a.rings = append(a.rings, box)
+			} else if small && mode.Stroke {
+				a.marks = append(a.marks, box)
+			}
 			return
 		}
 		if straight {
@@ -138,6 +157,11 @@ func (f *file) path(a *artwork, object references.FPDF_PAGEOBJECT, in place) {
 		lastX, lastY = x, y
 	}
 	a.rules = append(a.rules, rules...)
+}
+
+func (f *file) dark(object references.FPDF_PAGEOBJECT) bool {
+	fill, err := f.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: object})
+	return err == nil && max(fill.FillColor.R, fill.FillColor.G, fill.FillColor.B) < 100
 }
 
 func (f *file) segment(path references.FPDF_PAGEOBJECT, i int, in place) (x, y float64, _ enums.FPDF_SEGMENT) {

@@ -38,7 +38,7 @@ func Draw(ctx context.Context, data []byte, highlights []content.Highlight, ocrL
 }
 
 func (f *file) draw(ctx context.Context, h content.Highlight, ocrLang string) (p content.Picture, _ error) {
-	loaded, err := f.load(h.Page - 1)
+	loaded, _, err := f.load(h.Page - 1)
 	if err != nil {
 		return p, err
 	}

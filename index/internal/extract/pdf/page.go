@@ -37,7 +37,7 @@ func (f *file) read(ctx context.Context, index int, lang string) page {
 }
 
 func (f *file) fill(ctx context.Context, p *page, lang string) error {
-	loaded, err := f.load(p.Number - 1)
+	loaded, strikes, err := f.load(p.Number - 1)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (f *file) fill(ctx context.Context, p *page, lang string) error {
 	what := "a picture needs OCR"
 	if t.garbled() {
 		what = "text in a font that does not name its characters needs OCR"
-	} else if p.Add(edges, t.glyphs, art.rules); !art.hidesText(len(t.glyphs), area) {
+	} else if art.addTo(p.Page, edges, t.glyphs, strikes); !art.hidesText(len(t.glyphs), area) {
 		return nil
 	}
 	if p.problem = ocr.Check(lang); p.problem != nil {
@@ -89,19 +89,22 @@ func (f *file) fill(ctx context.Context, p *page, lang string) error {
 }
 
 // load opens a page, with what was typed into a form or onto the page as its own text.
-func (f *file) load(index int) (*responses.FPDF_LoadPage, error) {
+// It also returns the lines with which text was struck out.
+func (f *file) load(index int) (_ *responses.FPDF_LoadPage, strikes []layout.Box, _ error) {
 	request := &requests.FPDF_LoadPage{Document: f.doc, Index: index}
 	loaded, err := f.FPDF_LoadPage(request)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	strikes = f.strikes(requests.Page{ByReference: &loaded.Page})
 	flat, err := f.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}, Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
 	if err != nil || flat.Result != responses.FPDFPage_FlattenResultSuccess {
-		return loaded, nil
+		return loaded, strikes, nil
 	}
 	// The change shows only when the page is parsed again.
 	if _, err := f.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return f.FPDF_LoadPage(request)
+	loaded, err = f.FPDF_LoadPage(request)
+	return loaded, strikes, err
 }

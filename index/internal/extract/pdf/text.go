@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
 
+	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/extract/pdf/layout"
 )
 
@@ -30,6 +32,7 @@ type text struct {
 	glyphs          []layout.Glyph
 	unprintable     int // characters
 	words, unmapped int
+	symbols         string // the font of the last word, if it is one of signs
 }
 
 // garbled reports whether the fonts give numbers of glyphs in place of characters.
@@ -92,12 +95,12 @@ func (f *file) text(page requests.Page) (t text, err error) {
 		// Asking for the style is dear, so it is done once for a word.
 		moved := math.Abs(origin.X-g.X) + math.Abs(-origin.Y-g.Y)
 		level := g.Turn%2 == 0 && -origin.Y == g.Y || g.Turn%2 == 1 && origin.X == g.X
-		if g.Space || len(t.glyphs) == 0 || !level || moved > 1.5*g.Size {
+		if g.Space || len(t.glyphs) == 0 || !level || moved > 1.5*g.Size || t.symbols != "" || r == '¨' || r == 'þ' || r == 'ý' || r>>8 == 0xf0 {
 			if err := f.style(ref, i, &g, &t); err != nil {
 				return t, err
 			}
 		}
-		g.Text, g.Box, g.X, g.Y = string(r), boxOf(box.Rect), origin.X, -origin.Y
+		g.Text, g.Box, g.X, g.Y = content.Symbols(t.symbols, string(r)), boxOf(box.Rect), origin.X, -origin.Y
 		if sum := g.Width() + g.Height() + g.X + g.Y + g.Size; !math.IsNaN(sum) && !math.IsInf(sum, 0) {
 			t.glyphs = append(t.glyphs, g)
 		}
@@ -126,14 +129,35 @@ func (f *file) style(ref references.FPDF_TEXTPAGE, i int, g *layout.Glyph, t *te
 			style = layout.Style{Bold: boldName.MatchString(font.FontName), Italic: italicName.MatchString(font.FontName)}
 			f.fonts[font.FontName] = style
 		}
+		t.symbols = symbolFont(font.FontName)
 		const forceBold = 1 << 18
 		g.Bold, g.Italic = style.Bold || font.Flags&forceBold != 0, style.Italic
+	}
+	if fill, err := f.FPDFText_GetFillColor(&requests.FPDFText_GetFillColor{TextPage: ref, Index: i}); err == nil {
+		darkest := min(fill.R, fill.G, fill.B)
+		g.Translucent = fill.A < 120
+		g.Faint = g.Translucent || darkest > 175 && darkest < 250
 	}
 	t.words++
 	if mapped, err := f.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: ref, Index: i}); err == nil && mapped.HasUnicodeMapError {
 		t.unmapped++
 	}
 	return nil
+}
+
+// symbolFont returns the name by which package content knows a font of signs, or "".
+func symbolFont(name string) string {
+	switch {
+	case strings.Contains(name, "Wingdings2"), strings.Contains(name, "Wingdings 2"):
+		return "Wingdings 2"
+	case strings.Contains(name, "Wingdings3"), strings.Contains(name, "Wingdings 3"):
+		return ""
+	case strings.Contains(name, "Wingdings"):
+		return "Wingdings"
+	case strings.Contains(name, "ZapfDingbats"), strings.Contains(name, "ZaDb"):
+		return "ZapfDingbats"
+	}
+	return ""
 }
 
 // widen gives a text object an outline. PDFium leaves out text that has no width,

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 const (
@@ -45,7 +46,9 @@ func readJSON(text string) content.Result {
 		}
 		f.Close(0)
 	}
-	return content.Of(f.Document(""))
+	d := f.Document("")
+	d.Blocks = structure.Blocks{{Kind: structure.Code, End: len(d.Text)}}
+	return content.Of(d)
 }
 
 func (f *flattener) lineNow() int {
@@ -102,7 +105,7 @@ func (f *flattener) scalar(keys, path, value string) {
 		value = strings.TrimPrefix(keys, ".") + ": " + value
 	}
 	f.Mark(content.Mark{Place: place})
-	f.Item(0, "-", value)
+	f.Write("- " + content.OneLine(value) + "\n")
 }
 
 func tail(path string) string { return strings.ToValidUTF8(path[max(0, len(path)-maxKey):], "") }

@@ -7,15 +7,19 @@ import (
 	"strings"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 var (
 	atxHeading = regexp.MustCompile(`^ {0,3}(#{1,6})[ \t]+(\S.*?)(?:[ \t]+#+)?\s*$`)
 	underline  = regexp.MustCompile(`^ {0,3}(?:(={2,})|-{2,})\s*$`)
 	// notProse starts a line that an underline does not make a heading.
-	notProse   = regexp.MustCompile(`^(?: {4}|\t| *(?:[-*+] |[>|<]|[-*_=]{3}))`)
-	fenceStart = regexp.MustCompile("^[ \t]*(?:(?:[-*+]|\\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*\n?)$")
-	tableRule  = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	notProse    = regexp.MustCompile(`^(?: {4}|\t| *(?:[-*+] |[>|<]|[-*_=]{3}))`)
+	fenceStart  = regexp.MustCompile("^[ \t]*(?:(?:[-*+]|\\d+[.)]) +)?(?:(`{3,})[^`]*|(~{3,}).*\n?)$")
+	tableRule   = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*$`)
+	pictureData = regexp.MustCompile(`data:[\w.+/-]*(?:;[\w=.-]+)*;base64,[\w+/=%-]*`)
+	// struck matches what is struck out, or as its group a span of code, in which nothing is.
+	struck = regexp.MustCompile("(`[^`]*`)|~~[^~\\s](?:[^~\\n]*[^~\\s])?~~ ?|<(?:s|del|strike)>.*?</(?:s|del|strike)> ?")
 	// inlineMarkup matches links, code, emphasis and anchors; its groups are their text.
 	inlineMarkup = regexp.MustCompile("!?\\[([^\\]]*)\\]\\([^)]*\\)|`([^`]*)`|\\*+([^*]+)\\*+|\\{#[^}]*\\}")
 )
@@ -23,21 +27,19 @@ var (
 type markdown struct {
 	content.Builder
 	lines   []string
-	first   int // the number of lines[0] in the file
+	first   int // the number of lines[0] in the file, or 0 if its lines are not counted
 	title   string
 	inProse bool // the line before is part of a paragraph
 }
 
-// readMarkdown keeps the source as the document's text, but for the header that
-// a long table repeats. Front matter and headings lie between sections.
+// readMarkdown keeps the source as the document's text, but for its tables, the bytes of
+// its pictures, and what is struck out. Front matter and headings lie between sections.
 func readMarkdown(text string) content.Result {
 	fields, body := frontMatter(text)
-	m := markdown{lines: slices.Collect(strings.Lines(text[body:])), first: 1 + strings.Count(text[:body], "\n")}
+	var m markdown
 	m.Mark(*lineMark(1))
 	m.Skip(text[:body])
-	for i := 0; i < len(m.lines); {
-		i += m.block(i)
-	}
+	m.read(text[body:], 1+strings.Count(text[:body], "\n"))
 	var front content.Document
 	setFields(&front, fields)
 	d := m.Document(cmp.Or(strings.Join(front.Fields["title"], " "), m.title))
@@ -48,18 +50,38 @@ func readMarkdown(text string) content.Result {
 	return content.Of(d)
 }
 
+func (m *markdown) read(text string, first int) {
+	m.lines, m.first = slices.Collect(strings.Lines(text)), first
+	for i := 0; i < len(m.lines); {
+		i += m.block(i)
+	}
+}
+
+// standing returns a line without what is struck out, and without the bytes of its pictures.
+func standing(line string) string {
+	if strings.Contains(line, ";base64,") {
+		line = pictureData.ReplaceAllString(line, "…")
+	}
+	if strings.Contains(line, "~~") || strings.Contains(line, "</") {
+		line = struck.ReplaceAllString(line, "$1")
+	}
+	return line
+}
+
 func lineMark(n int) *content.Mark { return &content.Mark{Unit: "line", N: n} }
 
 // block writes what starts at a line, and returns how many lines that is.
 func (m *markdown) block(i int) int {
-	line, next, inProse := m.lines[i], "", m.inProse
+	line, next, inProse := standing(m.lines[i]), "", m.inProse
 	if i+1 < len(m.lines) {
 		next = m.lines[i+1]
 	}
 	m.inProse = false
 	blank := strings.TrimSpace(line) == ""
 	if f := fenceStart.FindStringSubmatch(line); f != nil {
-		return m.fenced(i, f[1]+f[2])
+		n := 0
+		m.Within(structure.Code, func() { n = m.fenced(i, f[1]+f[2]) })
+		return n
 	}
 	if h := atxHeading.FindStringSubmatch(line); h != nil {
 		m.heading(len(h[1]), h[2], line)
@@ -101,12 +123,24 @@ func (m *markdown) fenced(start int, fence string) int {
 }
 
 func (m *markdown) table(start int) int {
-	var rows []content.Line
-	end := start + 2
+	var rows []content.Row
+	end := start
 	for ; end < len(m.lines) && strings.Contains(m.lines[end], "|"); end++ {
-		rows = append(rows, content.Line{Text: m.lines[end], Mark: lineMark(m.first + end)})
+		row := content.Row{Cells: structure.Split(standing(m.lines[end]))}
+		for i, cell := range row.Cells {
+			if n := len(cell); n > 4 && cell[:2] == "**" && strings.Index(cell[2:], "**") == n-4 {
+				row.Cells[i] = cell[2 : n-2]
+			}
+		}
+		if row.Head = end == start && !slices.Contains(row.Cells, ""); m.first > 0 {
+			row.N = m.first + end
+		}
+		if end != start+1 {
+			rows = append(rows, row)
+		}
 	}
-	m.SourceTable(content.Line{Text: m.lines[start] + m.lines[start+1]}, rows)
-	m.Mark(*lineMark(m.first + end))
+	if m.Table(rows); m.first > 0 {
+		m.Mark(*lineMark(m.first + end))
+	}
 	return end - start
 }

@@ -41,7 +41,7 @@ func TestCode(t *testing.T) {
 func TestMarkdownFieldsAndPlaces(t *testing.T) {
 	d := contenttest.One(t, ReadMarkdown, "a.md", []byte(notes))
 	want := map[string][]string{"title": {"Pumps: a guide"}, "tags": {"a", "1.10"}, "site.name": {"Mill"}, "date": {"2024-03-01"}}
-	if !reflect.DeepEqual(d.Fields, want) || d.Title != "Pumps: a guide" || d.Date.Day() != 1 || d.Text != notes {
+	if !reflect.DeepEqual(d.Fields, want) || d.Title != "Pumps: a guide" || d.Date.Day() != 1 {
 		t.Errorf("got %+v", d)
 	}
 	contenttest.At(t, d, "1 | 2", "line 14")

@@ -1,5 +1,5 @@
 // Package plain reads the formats whose text is their source: plain text,
-// Markdown, source code, JSON and JSONL corpora.
+// Markdown, source code, JSON, JSONL corpora, notebooks and subtitles.
 package plain
 
 import (
@@ -8,15 +8,17 @@ import (
 	"strings"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // The readers.
 var (
-	ReadText     = reader(readText)
-	ReadCode     = reader(readCode)
-	ReadMarkdown = reader(readMarkdown)
-	ReadJSON     = reader(readJSON)
-	ReadCorpus   = reader(readCorpus)
+	ReadText      = reader(readText)
+	ReadCode      = reader(readCode)
+	ReadMarkdown  = reader(readMarkdown)
+	ReadJSON      = reader(readJSON)
+	ReadSubtitles = reader(readSubtitles)
+	ReadCorpus    = reader(readCorpus)
 )
 
 func reader(read func(text string) content.Result) content.Reader {
@@ -49,5 +51,5 @@ func readCode(text string) content.Result {
 		}
 	}
 	sections[len(sections)-1].End = len(text)
-	return content.Of(content.Document{Text: text, Sections: sections})
+	return content.Of(content.Document{Text: text, Sections: sections, Blocks: structure.Blocks{{Kind: structure.Code, End: len(text)}}})
 }

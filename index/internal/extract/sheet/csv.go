@@ -37,7 +37,8 @@ func delimited(usual byte) content.Reader {
 			if cells += len(r.Cells); cells > maxCells {
 				return tooManyCells().Result()
 			}
-			if r.unclosed || r.holdsRows(delimiter) {
+			// A row that is as wide as the one above has only a quote in its text, as for inches.
+			if r.unclosed && (len(rows) == 0 || len(r.Cells) != len(rows[len(rows)-1].Cells)) || r.holdsRows(delimiter) {
 				unclosed = append(unclosed, r.N)
 			}
 			if rows = append(rows, r.Row); len(rows)%stepRows == 0 {

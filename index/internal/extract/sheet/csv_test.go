@@ -57,7 +57,7 @@ func TestCellsStayWhole(t *testing.T) {
 }
 
 func TestAnUnclosedQuoteIsNamedAndLosesNoRow(t *testing.T) {
-	for _, text := range []string{"Part,Note\nM8,\"dry\nM10,wet\nM12,last\n", "Part,Note\nM8,\"dry\nM10,wet\nM12,last\"\n"} {
+	for _, text := range []string{"Part,Note,Size\nM8,\"dry\nM10,wet,1\nM12,last,2\n", "Part,Note\nM8,\"dry\nM10,wet\nM12,last\"\n"} {
 		r := contenttest.Read(t, ReadCSV, contenttest.Source("a.csv", []byte(text)))
 		if len(r.Problems) != 1 || !strings.HasPrefix(r.Problems[0].Cause, "row 2 opens a quote") || !strings.Contains(r.Documents[0].Text, "last") {
 			t.Errorf("%q gave %+v", text, r)
@@ -136,4 +136,8 @@ func FuzzCSV(f *testing.F) {
 			t.Errorf("the last row is lost: %q", r.Documents[0].Text)
 		}
 	})
+}
+
+func TestAMarkForInchesOpensNoQuote(t *testing.T) {
+	contenttest.At(t, contenttest.One(t, ReadTSV, "a.tsv", []byte("Part\tSize\nPipe\t3\" long\nHose\t\"2 wide\nCap\t1\n")), "| Cap | 1 |", "row 4")
 }

@@ -26,7 +26,7 @@ type gridCell struct {
 // A merge is a range of cells that is shown as one. Its bounds are counted from 1.
 type merge struct{ left, top, right, bottom int }
 
-func readGrid(f *excelize.File, sheet string, step func()) (grid, *content.Problem) {
+func readGrid(f *excelize.File, sheet string, struck map[[2]int]bool, step func()) (grid, *content.Problem) {
 	rows, err := f.Rows(sheet)
 	if err != nil {
 		return nil, content.Broken("XLSX", err)
@@ -40,7 +40,7 @@ func readGrid(f *excelize.File, sheet string, step func()) (grid, *content.Probl
 		}
 		var cells []gridCell
 		for i, text := range values {
-			if strings.TrimSpace(text) != "" {
+			if strings.TrimSpace(text) != "" && !struck[[2]int{i + 1, n}] {
 				cells = append(cells, gridCell{i + 1, text})
 			}
 		}
@@ -61,7 +61,7 @@ func readGrid(f *excelize.File, sheet string, step func()) (grid, *content.Probl
 
 // table returns the rows without the columns that nothing fills. A merged cell's
 // text is repeated in the rows that it spans, if they hold anything else.
-func (g grid) table(merges []merge) ([]content.Row, *content.Problem) {
+func (g grid) table(l layout) ([]content.Row, *content.Problem) {
 	used := map[int]bool{}
 	var columns []int
 	for _, row := range g {
@@ -72,18 +72,24 @@ func (g grid) table(merges []merge) ([]content.Row, *content.Problem) {
 		}
 	}
 	slices.Sort(columns)
+	var hidden []bool
+	for i, column := range columns {
+		if slices.ContainsFunc(l.hiddenColumns, func(run [2]int) bool { return run[0] <= column && column <= run[1] }) {
+			hidden = append(append(hidden, make([]bool, i-len(hidden))...), true)
+		}
+	}
 	rows, work := make([]content.Row, len(g)), 0
 	for i, row := range g {
 		width := sort.SearchInts(columns, row.cells[len(row.cells)-1].column) + 1
 		if work += width; work > maxCells {
 			return nil, tooManyCells()
 		}
-		rows[i] = content.Row{N: row.n, Cells: make([]string, width)}
+		rows[i] = content.Row{N: row.n, Cells: make([]string, width), Hidden: l.hiddenRows[row.n], HiddenColumns: hidden}
 		for _, c := range row.cells {
 			rows[i].Cells[sort.SearchInts(columns, c.column)] = c.text
 		}
 	}
-	for _, m := range merges {
+	for _, m := range l.merges {
 		top := sort.Search(len(rows), func(i int) bool { return rows[i].N >= m.top })
 		left, right := sort.SearchInts(columns, m.left), sort.SearchInts(columns, m.right+1)
 		if top == len(rows) || rows[top].N != m.top || !used[m.left] || left >= right {
@@ -92,12 +98,14 @@ func (g grid) table(merges []merge) ([]content.Row, *content.Problem) {
 		text := cellAt(rows[top], left)
 		for i := top; text != "" && i < len(rows) && rows[i].N <= m.bottom; i++ {
 			cells := rows[i].Cells
-			missing := max(0, left+1-len(cells))
-			if work += missing + 1; work > 2*maxCells {
+			missing := max(0, right-len(cells))
+			if work += missing + right - left; work > 2*maxCells {
 				return nil, tooManyCells()
 			}
 			cells = append(cells, make([]string, missing)...)
-			clear(cells[left:min(right, len(cells))]) // the merge hides these
+			for j := left; j < right; j++ {
+				cells[j] = content.Spanned // the merge hides what these hold
+			}
 			cells[left], rows[i].Cells = text, cells
 		}
 	}

@@ -2,9 +2,11 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"io"
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -14,12 +16,23 @@ import (
 // A layout is what excelize's stream of rows leaves out. Its other ways to ask
 // allocate every cell up to the last one, and the stream passes over damage.
 type layout struct {
-	merges     []merge
-	uncomputed []string // cells with a formula and no result
+	merges        []merge
+	uncomputed    []string // cells with a formula and no result
+	hiddenRows    map[int]bool
+	hiddenColumns [][2]int        // the first and the last of each run
+	struck        map[[2]int]bool // by column and row
 }
 
-func layoutOf(sheet []byte, step func()) (l layout, err error) {
-	rows := 0
+func layoutOf(sheet []byte, struckStyles map[string]bool, step func()) (l layout, err error) {
+	l.hiddenRows, l.struck = map[int]bool{}, map[[2]int]bool{}
+	rows, row := 0, 0
+	hidden := func(e xml.StartElement) bool {
+		return attribute(e, "hidden") == "1" || attribute(e, "hidden") == "true"
+	}
+	number := func(e xml.StartElement, name string) int {
+		n, _ := strconv.Atoi(attribute(e, name))
+		return n
+	}
 	var cell xml.StartElement
 	var inValue, formula, value bool
 	for d := decoder(sheet); ; {
@@ -36,8 +49,18 @@ func layoutOf(sheet []byte, step func()) (l layout, err error) {
 				if rows++; rows%stepRows == 0 {
 					step()
 				}
+				if row = cmp.Or(number(t, "r"), row+1); hidden(t) {
+					l.hiddenRows[row] = true
+				}
+			case "col":
+				if hidden(t) {
+					l.hiddenColumns = append(l.hiddenColumns, [2]int{number(t, "min"), number(t, "max")})
+				}
 			case "c":
-				cell, formula, value = t, false, false
+				if cell, formula, value = t, false, false; struckStyles[attribute(t, "s")] {
+					column, _, _ := excelize.CellNameToCoordinates(attribute(t, "r"))
+					l.struck[[2]int{column, row}] = true
+				}
 			case "f":
 				formula = true
 			case "v", "is":

@@ -54,7 +54,7 @@ type shape struct{ first, last, filled int }
 
 func shapeOf(r content.Row) (s shape) {
 	for i, cell := range r.Cells {
-		if strings.TrimSpace(cell) != "" {
+		if strings.TrimSpace(cell) != "" && cell != content.Spanned {
 			if s.filled++; s.filled == 1 {
 				s.first = i
 			}
@@ -108,7 +108,7 @@ func opensTable(above []content.Row, table shape, below []content.Row) bool {
 }
 
 func cellAt(r content.Row, i int) string {
-	if i >= len(r.Cells) {
+	if i >= len(r.Cells) || r.Cells[i] == content.Spanned {
 		return ""
 	}
 	return strings.TrimSpace(r.Cells[i])

@@ -20,7 +20,8 @@ func ReadXLSX(_ context.Context, src content.Source) content.Result {
 		return problem.Result()
 	}
 	defer f.Close()
-	var b content.Builder
+	dropStruckRuns(f)
+	b := content.Builder{DecimalPoints: true}
 	var problems []content.Problem
 	parts, names := sheetParts(f), f.GetSheetList()
 	if len(names) == 0 {
@@ -74,13 +75,13 @@ func openWorkbook(data []byte) (*excelize.File, *content.Problem) {
 
 // writeSheet writes as much of a sheet as can be read.
 func writeSheet(b *content.Builder, f *excelize.File, name, part string, step func()) *content.Problem {
-	layout, damage := layoutOf(partOf(f, part), step)
+	layout, damage := layoutOf(partOf(f, part), struckStyles(f), step)
 	step()
-	g, problem := readGrid(f, name, step)
+	g, problem := readGrid(f, name, layout.struck, step)
 	if problem != nil {
 		return problem
 	}
-	rows, problem := g.table(layout.merges)
+	rows, problem := g.table(layout)
 	if problem != nil {
 		return problem
 	}

@@ -90,7 +90,7 @@ func TestTitlesMergedCellsAndSeveralTables(t *testing.T) {
 			row(f, "B12", "Oils"), row(f, "B13", "Oil", "Litres"), row(f, "B14", "light", 5),
 		}
 	}))
-	contenttest.At(t, d, "| Size | Torque |  | Max |\n| Size | dry | oiled | Max |\n| M8 | 25 | 25 | 30 |\n", "sheet Costs, row 4", "Costs", "Torques")
+	contenttest.At(t, d, "| Size | Torque | Torque | Max |\n| Size | dry | oiled | Max |\n| M8 | 25 | 25 | 30 |\n", "sheet Costs, row 4", "Costs", "Torques")
 	contenttest.At(t, d, "| M8 | 26 | 22 | 31 |", "sheet Costs, row 7", "Costs", "Torques")
 	contenttest.At(t, d, "| M10 |", "sheet Costs, row 9", "Costs", "Torques")
 	contenttest.At(t, d, "| Oil | Litres |\n| light | 5 |", "sheet Costs, row 13", "Costs", "Oils")
@@ -157,4 +157,15 @@ func FuzzSheet(f *testing.F) {
 	f.Fuzz(func(t *testing.T, sheet string) {
 		contenttest.Read(t, ReadXLSX, contenttest.Source("a.xlsx", rawWorkbook(t, sheet)))
 	})
+}
+
+func TestHiddenCellsAreMarkedAndStruckOnesLeftOut(t *testing.T) {
+	d := contenttest.One(t, ReadXLSX, "a.xlsx", workbook(t, func(f *excelize.File) []error {
+		struck, err := f.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}})
+		return []error{
+			err, row(f, "A1", "Part", "Cost", "Price"), row(f, "A2", "M8", 1, 2), row(f, "A3", "M10", 3, 4), row(f, "A4", "M12", 5, 6),
+			f.SetColVisible("Costs", "B", false), f.SetRowVisible("Costs", 3, false), f.SetCellStyle("Costs", "C4", "C4", struck),
+		}
+	}))
+	contenttest.At(t, d, "| Part | Cost (hidden column) | Price |\n| M8 | 1 | 2 |\n| M10 | 3 | 4 | (hidden row)\n| M12 | 5 |\n", "sheet Costs, row 1", "Costs")
 }

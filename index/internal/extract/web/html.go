@@ -72,6 +72,7 @@ func parse(data []byte, encoding string) (root *html.Node, used string, problem 
 	if err != nil {
 		return nil, used, &content.Problem{Reason: content.TooLarge, Cause: "its elements are nested too deeply", Remedy: "open it in a browser and print it to PDF"}
 	}
+	strikeByClass(root)
 	return root, used, nil
 }
 

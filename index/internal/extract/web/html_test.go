@@ -29,7 +29,7 @@ func TestHeadingsAndMetadata(t *testing.T) {
 	d := page(t, `<title>Pump &amp; seal</title><meta name=author content="Stores"><meta property="article:published_time" content="2024-03-01T10:00:00Z">
 		<H1>Pump &amp; seal</H1><p>Intro<h2>Care</h2><div role=heading aria-level=3>Oil</div>Fill it.<h2>Terms</h2><p>4.2 Pay in 30 days.`)
 	contenttest.At(t, d, "Fill it", "under “Oil”", "Care", "Oil")
-	contenttest.At(t, d, "Pay in", "clause 4.2", "Terms")
+	contenttest.At(t, contenttest.Typed(d), "Pay in", "clause 4.2", "Terms")
 	if d.Title != "Pump & seal" || !slices.Equal(d.Fields["author"], []string{"Stores"}) || d.Date.Format(time.DateOnly) != "2024-03-01" {
 		t.Errorf("got %q, %v, %v", d.Title, d.Fields, d.Date)
 	}
@@ -91,7 +91,7 @@ func TestALongTableCarriesItsCaptionAndHeader(t *testing.T) {
 		strings.Repeat("<tr><td>M8<td>25<td>25", 100)+"<tr><td>M10<td>49<td>40</table>")
 	contenttest.At(t, d, "| M10 | 49 | 40 |", "under “Torques”", "Torques")
 	for _, s := range d.Sections[1:] {
-		if text := d.Text[s.Start:s.End]; !strings.HasPrefix(text, "| Size | Torque |\n| Size | Dry | Oiled |\n| M") || len(text) > 600 {
+		if text := d.Text[s.Start:s.End]; !strings.HasPrefix(text, "| Size | Torque | Torque |\n| Size | Dry | Oiled |\n| M") || len(text) > 600 {
 			t.Fatalf("a passage is %q", text)
 		}
 	}

@@ -11,9 +11,13 @@ import (
 var (
 	blocks = set("address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form header hgroup hr legend main nav p section summary table tbody td tfoot th thead tr")
 	// unread holds code, controls, deleted text and pronunciations, which would split words.
-	unread = set("script style title template iframe noembed noframes select datalist del rt rp annotation annotation-xml defs metadata xml ix:header")
+	unread = set("script style title template iframe noembed noframes select datalist del s strike rt rp annotation annotation-xml defs metadata xml ix:header")
 
 	invisible = regexp.MustCompile(`(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)`)
+	struckOut = regexp.MustCompile(`(?i)text-decoration(?:-line)?\s*:[^;}]*line-through`)
+	// classRule matches a rule of a style sheet: its selectors, and what it sets.
+	classRule  = regexp.MustCompile(`([^{}]+)\{([^{}]*)\}`)
+	plainClass = regexp.MustCompile(`^\w*\.([\w-]+)$`)
 )
 
 func set(words string) map[string]bool {
@@ -28,7 +32,7 @@ func set(words string) map[string]bool {
 func leftOut(n *html.Node) bool {
 	role := attr(n, "role")
 	switch {
-	case unread[n.Data], role == "search", attr(n, "class") == "mw-editsection":
+	case unread[n.Data], role == "search", attr(n, "class") == "mw-editsection", struckOut.MatchString(attr(n, "style")):
 		return true
 	case n.Data == "nav", role == "navigation", n.Data == "ul" && inMargin(n):
 		// One that is left unclosed holds the page, which is not mostly links.
@@ -43,6 +47,32 @@ func leftOut(n *html.Node) bool {
 	}
 	isMain := func(n *html.Node) bool { return n.Data == "main" || n.Data == "article" }
 	return !isMain(n) && find(n, isMain) == nil
+}
+
+// strikeByClass gives their style to the elements that a page's own style sheets strike out.
+func strikeByClass(root *html.Node) {
+	struck := map[string]bool{}
+	for n := range root.Descendants() {
+		if n.Type != html.TextNode || n.Parent.Data != "style" || !strings.Contains(n.Data, "line-through") {
+			continue
+		}
+		for _, rule := range classRule.FindAllStringSubmatch(n.Data, -1) {
+			for selector := range strings.SplitSeq(rule[1], ",") {
+				if m := plainClass.FindStringSubmatch(strings.TrimSpace(selector)); m != nil && struckOut.MatchString(rule[2]) {
+					struck[m[1]] = true
+				}
+			}
+		}
+	}
+	for n := range root.Descendants() {
+		if len(struck) > 0 && slices.ContainsFunc(strings.Fields(attr(n, "class")), func(class string) bool { return struck[class] }) {
+			n.Attr = slices.Insert(n.Attr, 0, html.Attribute{Key: "style", Val: "text-decoration: line-through"})
+		}
+	}
+}
+
+func has(n *html.Node, key string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
 }
 
 // inMargin reports whether an element is in a header or a footer, where a list of links is a menu.

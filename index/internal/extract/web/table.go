@@ -124,7 +124,7 @@ func (w *writer) grid(rows [][]*html.Node, groupEnds []int) (out []content.Row) 
 				if x == len(spans) {
 					spans = append(spans, span{})
 				}
-				spans[x], text, x = span{text, end}, "", x+1
+				spans[x], text, x = span{text, end}, content.Spanned, x+1
 			}
 			if w.cells+len(spans) > maxCells {
 				break
@@ -144,7 +144,9 @@ func (w *writer) grid(rows [][]*html.Node, groupEnds []int) (out []content.Row) 
 			w.problem = tooMuchText()
 			return nil
 		}
-		out = append(out, content.Row{Cells: texts})
+		out = append(out, content.Row{Cells: texts, Head: len(cells) > 0 && !slices.ContainsFunc(cells, func(c *html.Node) bool {
+			return c.Data != "th" && c.Parent.Parent.Data != "thead" && flat(c) != ""
+		})})
 	}
 	return out
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // A writer turns elements into the parts of a document.
@@ -85,6 +86,11 @@ func (w *writer) element(n *html.Node) {
 		w.pre = true
 		w.block(n)
 		w.pre = was
+	case name == "input" && (strings.EqualFold(attr(n, "type"), "checkbox") || strings.EqualFold(attr(n, "type"), "radio")):
+		w.text(map[bool]string{true: " ☒ ", false: " ☐ "}[has(n, "checked")])
+	case name == "blockquote" && w.b != nil && (attr(n, "type") == "cite" || strings.Contains(strings.ToLower(attr(n, "class")+attr(n, "id")), "quote")):
+		w.flush()
+		w.b.Within(structure.Quote, func() { w.block(n) })
 	case name == "br":
 		w.lineBreak()
 	case name == "img":

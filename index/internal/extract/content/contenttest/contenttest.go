@@ -12,11 +12,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
+	"github.com/gloss/gloss/index/internal/structure"
 )
 
 // Source returns a source whose nested files are read as plain text.
 func Source(name string, data []byte) content.Source {
-	return content.Source{Name: name, Data: data, Step: func(int, int) {}, Nested: func(_ context.Context, _ string, data []byte) content.Result {
+	return content.Source{Name: name, Data: data, Step: func(int, int) {}, Check: func(string, int64) *content.Problem { return nil }, Nested: func(_ context.Context, _ string, data []byte) content.Result {
 		text := content.Tidy(string(data))
 		return content.Of(content.Document{Text: text, Sections: []content.Section{{End: len(text)}}})
 	}}
@@ -34,6 +35,11 @@ func Read(t testing.TB, read content.Reader, src content.Source) content.Result 
 	for _, d := range r.Documents {
 		if !utf8.ValidString(d.Text+d.Title) || strings.ContainsAny(d.Text, "\r\x00") {
 			t.Errorf("the text is not tidy: %q", d.Text)
+		}
+		for i, b := range d.Blocks {
+			if b.Start < 0 || b.End < b.Start || b.End > len(d.Text) || i > 0 && b.Start < d.Blocks[i-1].Start || (b.Table != nil) != (b.Kind == structure.TableRows) {
+				t.Fatalf("blocks are out of order or leave the text: %+v", d.Blocks)
+			}
 		}
 		end := 0
 		for _, s := range d.Sections {
@@ -79,6 +85,31 @@ func At(t testing.TB, d content.Document, words, place string, headings ...strin
 		}
 	}
 	t.Errorf("%q is in no section of:\n%s", words, d.Text)
+}
+
+// Typed adds the blocks that are only typed in a document's text, as package extract does for prose.
+func Typed(d content.Document) content.Document {
+	d.Blocks = structure.Find(d.Text, d.Blocks)
+	return d
+}
+
+// Blocks returns the text of each block of a kind.
+func Blocks(d content.Document, kind structure.Kind) (texts []string) {
+	for _, b := range d.Blocks {
+		if b.Kind == kind {
+			texts = append(texts, strings.TrimSpace(d.Text[b.Start:b.End]))
+		}
+	}
+	return texts
+}
+
+// Evidence returns the text that passages are made of.
+func Evidence(d content.Document) string {
+	var text strings.Builder
+	for _, s := range d.Sections {
+		text.WriteString(d.Text[s.Start:s.End])
+	}
+	return text.String()
 }
 
 // Zip packs files into an archive.

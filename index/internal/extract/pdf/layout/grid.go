@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"sort"
+
+	"github.com/gloss/gloss/index/internal/extract/content"
 )
 
 // withGrids replaces the spans inside each grid of rules with one that holds a table.
@@ -97,6 +99,8 @@ func withGrid(spans []span, across, down []Box) []span {
 		for i := range cells {
 			if open(i, j) {
 				cells[i] = t.rows[j-1][i]
+			} else if i > 0 && len(cells[i]) == 0 && len(cells[i-1]) > 0 && !ruled(down, xs[i], xs[i]+slack, (ys[j]+ys[j+1])/2) {
+				cells[i] = cell{content.Spanned}
 			}
 		}
 	}

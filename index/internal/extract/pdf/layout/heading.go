@@ -16,8 +16,8 @@ type Bookmark struct {
 
 var (
 	numbered = regexp.MustCompile(`^(?:(?i:chapter|section|part|kapitel) )?(?:\d+(?:\.\d+)*|[A-Z](?:\.\d+)*|[IVX]+)[.:)]? `)
-	// A caption or a warning is bold too, but what follows does not stand under it.
-	aside = regexp.MustCompile(`^(?i:(?:fig(?:ure|\.)?|table|tab\.|abb(?:ildung|\.)|tabelle|图|表) ?\d|(?:warning|caution|danger|note|notice|important|warnung|achtung|hinweis|警告|注意) ?(?:[:!：]|$))`)
+	// A caption, a warning or the number under which a text was filed is bold too, but what follows does not stand under it.
+	aside = regexp.MustCompile(`^(?i:exhibit \d+\.\d|(?:fig(?:ure|\.)?|table|tab\.|abb(?:ildung|\.)|tabelle|图|表) ?\d|(?:warning|caution|danger|note|notice|important|warnung|achtung|hinweis|警告|注意) ?(?:[:!：]|$))`)
 )
 
 // markHeadings sets the level of the blocks that the outline names, or whose type stands out.

@@ -74,9 +74,11 @@ type Glyph struct {
 	Box          // on the page
 	X, Y float64 // a point on its baseline
 	Style
-	Turn  int
-	Space bool // white space comes before it
-	Typed bool // that space is a character in the file, not just a gap
+	// Faint is set for light grey, or what is Translucent.
+	Faint, Translucent bool
+	Turn               int
+	Space              bool // white space comes before it
+	Typed              bool // that space is a character in the file, not just a gap
 }
 
 // A Page is the text of one page. A Number of 0 is a picture, which has no pages.
@@ -101,7 +103,7 @@ type layer struct {
 // they are drawn, and rules are straight lines. Text of two calls is never mixed.
 func (p *Page) Add(edges Box, glyphs []Glyph, rules []Box) {
 	byTurn := map[int][]Glyph{}
-	for _, g := range vertical(glyphs) {
+	for _, g := range inReadingOrder(vertical(withoutWatermarks(glyphs))) {
 		if g.Size > 0 {
 			byTurn[g.Turn] = append(byTurn[g.Turn], g)
 		}
@@ -117,7 +119,7 @@ func (p *Page) Add(edges Box, glyphs []Glyph, rules []Box) {
 		for _, s := range l.spans {
 			l.weight += len(s.text)
 		}
-		l.spans = withGrids(l.spans, across, down)
+		l.spans = withoutLineNumbers(withGrids(l.spans, across, down))
 		p.layers = append(p.layers, l)
 	}
 	slices.SortStableFunc(p.layers, func(a, b *layer) int { return cmp.Compare(b.weight, a.weight) })

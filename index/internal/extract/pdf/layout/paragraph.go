@@ -21,9 +21,9 @@ type block struct {
 }
 
 // blocksOf reads one column.
-func blocksOf(spans []span) (blocks []*block) {
+func blocksOf(spans []span, across []Box) (blocks []*block) {
 	var lines []span
-	rows := rowsOf(spans)
+	rows := withStatements(rowsOf(spans), across)
 	for len(rows) > 0 {
 		t, n := rows[0][0].table, 1
 		if t == nil {
@@ -37,7 +37,7 @@ func blocksOf(spans []span) (blocks []*block) {
 	for i, line := range lines {
 		item, _ := startsItem(line.text)
 		if i == 0 || line.table != nil || lines[i-1].table != nil || !c.runsOn(blocks[len(blocks)-1], lines[i-1], line) {
-			blocks = append(blocks, &block{Style: line.Style, table: line.table, item: item && line.table == nil, top: i == 0})
+			blocks = append(blocks, &block{Style: line.Style, table: line.table, item: (item || line.item) && line.table == nil, top: i == 0})
 		}
 		b := blocks[len(blocks)-1]
 		b.lines, b.full = append(b.lines, line.text), long(line) && line.X1 > c.right-3*line.Size
@@ -80,7 +80,7 @@ func (c column) runsOn(b *block, above, line span) bool {
 	if lower && !ended {
 		limit += 0.3
 	}
-	if !line.sameSize(above.Style) || line.Y1-above.Y1 > limit*em || strings.Contains(above.text, " … ") && unicode.IsDigit(final(above.text)) {
+	if line.item || !line.sameSize(above.Style) || line.Y1-above.Y1 > limit*em || strings.Contains(above.text, " … ") && unicode.IsDigit(final(above.text)) {
 		return false
 	}
 	word, _, _ := strings.Cut(line.text, " ")

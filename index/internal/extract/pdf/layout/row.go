@@ -29,7 +29,7 @@ func rowsOf(spans []span) (rows []row) {
 func (r row) line() span {
 	line := slices.MaxFunc(r, func(a, b span) int { return cmp.Compare(len(a.text), len(b.text)) })
 	backwards := rightToLeft(line.text)
-	line.text = ""
+	line.text, line.item = "", r[0].item || len(r) > 1 && isMarker(r[0].text)
 	for _, s := range r {
 		if backwards {
 			line.text = spaced(s.text, line.text)

@@ -22,6 +22,7 @@ type span struct {
 	text  string
 	order int // in which it is drawn
 	table *table
+	item  bool // it began as a marker that stood apart
 }
 
 // accents are those that TeX draws as glyphs of their own, before their letter.
@@ -37,7 +38,7 @@ func spansOf(glyphs []Glyph, down []Box) (spans []span) {
 	typed := count(glyphs, func(g Glyph) bool { return g.Typed })
 	spacesTyped := typed > 2 && 4*typed > count(glyphs, func(g Glyph) bool { return g.Space })
 	end := func() {
-		if s.text = tidy(text.String()); s.text != "" {
+		if s.text = tidy(text.String()); s.text != "" && (len(s.text) < 4 || strings.Trim(s.text, "-= ") != "") { // and is no typed rule
 			s.Y0 = s.Y1 - 0.7*s.Size
 			spans = append(spans, s)
 		}
@@ -58,9 +59,9 @@ func spansOf(glyphs []Glyph, down []Box) (spans []span) {
 		if spacesTyped && !g.Typed && gap > wordGap*em && !wide(first(g.Text)) {
 			near = false
 		}
-		if rightToLeft(g.Text) || text.Len() > 0 && rightToLeft(text.String()) {
-			gap = max(gap, s.X0-box.X1)
-			near = gap < cellGap*em || gap < 4*em && box.X1 < s.X0
+		// A currency sign is set at the left of its column, close to the figure before it.
+		if gap > 0.1*em && isCurrency(g.Text) && figureLike(text.String()) {
+			near = false
 		}
 		if text.Len() == 0 || !near || math.Abs(base-s.Y1) > 0.55*em || gap > 0.1*em && ruled(down, s.X1-0.1*em, box.X0+0.1*em, base-0.3*em) {
 			end()
@@ -102,8 +103,8 @@ func joined(spans []span, down []Box) (out []span) {
 					continue // drawn twice, for a shadow or for weight
 				}
 				leads := gap < 4*s.Size && isMarker(prev.text) && hasWord(s.text) &&
-					(strings.Contains(bullets, prev.text) || (i == len(row)-1 || long(s)) && (n == start || long(out[n-1])))
-				if (gap < wordGap*s.Size && gap > -s.Size || leads) && !ruled(down, prev.X1-1, s.X0+1, s.Y1-0.3*s.Size) {
+					(strings.Contains(bullets+boxes, prev.text) || (i == len(row)-1 || long(s)) && (n == start || long(out[n-1])))
+				if (gap < wordGap*s.Size && gap > -s.Size && !(isCurrency(s.text) && figureLike(prev.text)) || leads) && !ruled(down, prev.X1-1, s.X0+1, s.Y1-0.3*s.Size) {
 					if leads && prev.text == "o" { // Word's second bullet
 						prev.text = "◦"
 					}
@@ -114,6 +115,7 @@ func joined(spans []span, down []Box) (out []span) {
 					if len(s.text) > len(prev.text) {
 						prev.Style, prev.Y0, prev.Y1 = s.Style, s.Y0, s.Y1
 					}
+					prev.item = prev.item || leads
 					prev.text, prev.X1 = text, max(prev.X1, s.X1)
 					continue
 				}

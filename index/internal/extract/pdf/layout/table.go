@@ -14,6 +14,8 @@ type cell []string
 type table struct {
 	columns []Box // only their x counts
 	rows    [][]cell
+	head    int           // how many of its rows are known to be its header
+	turns   map[int]*Page // by the row at which it goes on to another page
 }
 
 func worded(c cell) bool { return slices.ContainsFunc(c, hasWord) }
@@ -72,7 +74,9 @@ func tableAt(rows []row) (*table, int) {
 			t.rows = append(t.rows, cells)
 		}
 	}
-	if 6*astray > spans || !t.plausible(full) {
+	// Clauses whose letters hang in the margin are prose.
+	lettered := len(t.columns) == 2 && !slices.ContainsFunc(t.rows, func(r []cell) bool { return len(r[0]) > 0 && !isMarker(r[0][0]) })
+	if lettered || 6*astray > spans || !t.plausible(full) {
 		return nil, 0
 	}
 	return t, n

@@ -9,12 +9,15 @@ import (
 
 const (
 	bullets = `•◦▪▫■□●○‣⁃►▶➢➤✓✔❖◆・`
+	boxes   = `☐☑☒`
 	numbers = `\d{1,3}[.)]|\d{1,3}(?:\.\d{1,3})+\.?|\(?(?:[a-z]|[ivx]{2,5}|\d{1,3})\)|(?:[a-z]|[ivx]{2,5})\.|\([A-Z]\)|\[\d{1,3}\]|(?i:step) \d{1,3}[.:]`
 )
 
 var (
 	marker = regexp.MustCompile(`^(?:([` + bullets + `]) ?|([-–*·]|` + numbers + `) |([①-⑳]|[（(][\d一二三四五六七八九十]{1,3}[）)]|[\d一二三四五六七八九十]{1,3}、|第[\d一二三四五六七八九十百零]+[条條]) ?)`)
-	leader = regexp.MustCompile(`(?: ?[.·…]){6,}`)
+	// loneMarker matches those that are known only by standing apart: "J." may begin a name.
+	loneMarker = regexp.MustCompile(`^(?:(?:[A-Z]|[IVX]{2,5})[.)]|[` + boxes + `])$`)
+	leader     = regexp.MustCompile(`(?: ?[.·…]){6,}`)
 	// Symbol fonts have their bullets in the private use area.
 	plain = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st",
 		"\uf0b7", "•", "\uf0a7", "•", "\uf0d8", "•", "\uf0fc", "•", "\uf076", "•")
@@ -29,7 +32,7 @@ func tidy(s string) string {
 
 // isMarker reports whether s is nothing but a bullet or the number of an item.
 func isMarker(s string) bool {
-	return s == "o" || len(s) < 16 && marker.FindString(s+" ") == s+" "
+	return s == "o" || len(s) < 16 && (marker.FindString(s+" ") == s+" " || loneMarker.MatchString(s))
 }
 
 // startsItem reports whether a line begins as an item of a list does, and whether with a bullet.
@@ -37,6 +40,8 @@ func startsItem(s string) (item, bullet bool) {
 	m := marker.FindStringSubmatch(s)
 	return m != nil && len(m[0]) < len(s), m != nil && m[1] != ""
 }
+
+func isLower(s string) bool { return unicode.IsLower(first(s)) }
 
 func bulleted(s span) bool { return strings.ContainsRune(bullets, first(s.text)) }
 
@@ -51,7 +56,7 @@ func wide(r rune) bool {
 
 func rightToLeft(s string) bool {
 	r := first(s)
-	return r >= 0x590 && unicode.In(r, unicode.Hebrew, unicode.Arabic)
+	return r >= 0x590 && unicode.IsLetter(r) && unicode.In(r, unicode.Hebrew, unicode.Arabic)
 }
 
 // hasWord reports whether s has two letters in a row.

@@ -27,7 +27,7 @@ func Write(out *content.Builder, pages []*Page, outline []Bookmark, step func())
 	for _, p := range pages {
 		for i, l := range p.layers {
 			for _, column := range l.columns(l.spans, 0) {
-				for _, b := range blocksOf(column) {
+				for _, b := range blocksOf(column, l.across) {
 					if b.page = p; i > 0 || p.Stamped { // a stamp or a label neither heads nor ends the page's text
 						b.Style, b.top = Style{Size: 0.8 * body}, false
 					}
@@ -38,6 +38,7 @@ func Write(out *content.Builder, pages []*Page, outline []Bookmark, step func())
 		p.layers = nil
 		step()
 	}
+	blocks = withoutPageNumbers(blocks)
 	markHeadings(blocks, outline, body)
 	w := writer{out: out, words: words}
 	blocks = linked(blocks)
@@ -57,8 +58,11 @@ func (w *writer) block(b *block, itemFollows bool) {
 	switch {
 	case b.table != nil:
 		var rows []content.Row
-		for _, cells := range b.table.rows {
-			var row content.Row
+		for i, cells := range b.table.rows {
+			row := content.Row{Head: i < b.table.head}
+			if p := b.table.turns[i]; p != nil {
+				row.At, w.page = new(markOf(p)), p
+			}
 			for _, c := range cells {
 				row.Cells = append(row.Cells, w.words.join(c))
 			}
@@ -88,9 +92,13 @@ func (w *writer) turnTo(p *Page) {
 		return
 	}
 	w.page = p
+	w.out.Mark(markOf(p))
+}
+
+func markOf(p *Page) content.Mark {
 	place := fmt.Sprintf("page %d", p.Number)
 	if p.Label != "" && p.Label != strconv.Itoa(p.Number) {
 		place += " (printed " + p.Label + ")"
 	}
-	w.out.Mark(content.Mark{Page: p.Number, Place: place})
+	return content.Mark{Page: p.Number, Place: place}
 }
