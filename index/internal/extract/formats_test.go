@@ -54,6 +54,25 @@ func TestOneTableReadsAlikeInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestALongStatementKeepsItsHeaderAndScale(t *testing.T) {
+	page, y := new(pdftest.Page).Text(72, 100, "(In millions)").Row(330, 100, 130, "2025", "2024"), 100.0
+	for row := range strings.SplitSeq("Stock;1,500;1,200|Debt;2,300;2,100|Pledges|Equity|Owners:|Shares:|Allowed|Issued;1,400;1,300|Paid per share:|On each share that was held for the whole of the year;0.50;0.40|Kept;9,000;8,000", "|") {
+		y += 13
+		cells := strings.Split(row, ";")
+		page.Text(72, y, cells[0]).Row(380, y, 130, cells[1:]...)
+	}
+	d, got := document(t, "a.pdf", pdftest.Of(page)), ""
+	for _, row := range d.Blocks.Rows(d.Text, 0) {
+		if len(row.Cells) > 1 {
+			c := row.Cell(1)
+			got += fmt.Sprintf("%s %g, ", c.Column, *c.Number*c.Scale)
+		}
+	}
+	if got != "2025 1.5e+09, 2025 2.3e+09, 2025 1.4e+09, 2025 0.5, 2025 9e+09, " {
+		t.Errorf("got %s of\n%s", got, d.Text)
+	}
+}
+
 func TestWhatDoesNotStandIsNoEvidence(t *testing.T) {
 	const word = `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body><w:p><w:r><w:t xml:space="preserve">Pay in </w:t></w:r>` +
 		`<w:r><w:rPr><w:strike/></w:rPr><w:t xml:space="preserve">sixty </w:t></w:r><w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>ten days.</w:t></w:r></w:p></w:body></w:document>`

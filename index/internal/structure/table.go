@@ -128,13 +128,16 @@ func (r Row) Cell(column int) Cell {
 		case column == 0 && own == 0, !n.Bare:
 		case own != 0:
 			c.Scale = own
-		case !unscaled.MatchString(c.Row+" "+c.Column) && !(len(c.Row) < 40 && unscaled.MatchString(r.Group)) || countsShares.MatchString(r.Group+" "+c.Row):
+		case !unscaled.MatchString(c.Row+" "+c.Column) && !(cents.MatchString(c.Text) && unscaled.MatchString(r.Group)) || countsShares.MatchString(r.Group+" "+c.Row):
 			table, _ := figure.ScaleIn(r.Table.Note)
 			c.Scale = cmp.Or(table, 1)
 		}
 	}
 	return c
 }
+
+// cents matches an amount per share among the rows under such a label, which has no end of its own.
+var cents = regexp.MustCompile(`[.,]\d\d\)?$`)
 
 // countsShares matches the number of shares from which an amount per share is worked out.
 var countsShares = regexp.MustCompile(`(?i)shares (?:used|outstanding)`)

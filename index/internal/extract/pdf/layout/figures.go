@@ -113,7 +113,7 @@ func (s *statement) isLabel(r row) bool {
 
 // grow finds the rows of the body, and the columns that their figures cover.
 func (s *statement) grow() {
-	const mostLabels = 4
+	const mostLabels = 7
 	s.columns, s.to = nil, s.from+1
 	s.cover(s.rows[s.from][1:])
 	for i := s.to; i < len(s.rows) && i-s.to <= mostLabels; i++ {

@@ -80,7 +80,11 @@ func isScale(s string) bool {
 // isOver reports whether a span stands over the figures, and not over their labels.
 func (s *statement) isOver(v span) bool {
 	x, _ := v.centre()
-	return x > s.columns[0].X0-3*v.Size && v.X0 > s.columns[0].X0-14*v.Size
+	reach := 3 * v.Size
+	if len(s.columns) > 1 { // a head is centred on its cell, whose figures keep to the right
+		reach = max(reach, 0.7*(s.columns[1].X0-s.columns[0].X1))
+	}
+	return x > s.columns[0].X0-reach && v.X0 > s.columns[0].X0-14*v.Size
 }
 
 // isHeader reports whether a row has words over the figures, and is neither prose nor the page's title.
