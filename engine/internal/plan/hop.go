@@ -2,11 +2,14 @@ package plan
 
 import (
 	"context"
+	"strings"
+	"unicode"
 
 	"github.com/gloss/gloss/engine/internal/env"
 	"github.com/gloss/gloss/engine/internal/prompt"
 	"github.com/gloss/gloss/engine/internal/trace"
 	"github.com/gloss/gloss/internal/match"
+	"github.com/gloss/gloss/internal/text"
 )
 
 const hopTokens = 40
@@ -33,6 +36,8 @@ func hop(ctx context.Context, e env.Env, cue string, data prompt.Data) (string, 
 	reply, err := e.Reply(ctx, env.Call{Prompt: "hops", Cue: cue, Data: data, Sampled: true}.Line(hopTokens))
 	if words := match.Normal(reply.Text); reply.Cut || words == "" || words == "none" || words == match.Normal(data.Question) {
 		return "", err
+	} else if text.Chinese(data.Question) && !strings.ContainsFunc(reply.Text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		return "", err // a translation, whose answer would not be in the person's language
 	}
 	return reply.Text, err
 }

@@ -103,7 +103,8 @@ func numberOf(l line) (n number, ok bool) {
 	closer, first := m[3], rune(m[2][0])
 	switch {
 	case closer == " ":
-		ok, closer = l.heading && m[1] == "" && unicode.IsDigit(first), "."
+		dashed := strings.ContainsRune("IVX", first) && strings.ContainsRune("-–—", next)
+		ok, closer = m[1] == "" && (l.heading && unicode.IsDigit(first) || dashed), "."
 	case closer == ".":
 		ok = m[1] == "" && (spaced || unicode.IsDigit(first) && (unicode.IsUpper(next) || unicode.Is(unicode.Han, next)))
 	default:

@@ -18,6 +18,7 @@ func TestTheClauseAtAPlace(t *testing.T) {
 		"ARTICLE IV\n\nSection 4.1. Term. It is X.":                                               "Section 4.1",
 		"1.1 Rent is due.\n\nSchedule B\n\n1.1 Keys: X":                                           "Schedule B, clause 1.1",
 		"第一条 租金\n每月支付。\n第十二条 押金\n（一）退还；\n（二）扣除X。":                                                 "第十二条(二)",
+		"I - RENT\n\n1.1 It is due.\n\nII - KEYS\n\nThey are X.":                                  "clause II",
 		"9.1 It ends.\n\nIN WITNESS WHEREOF X":                                                    "",
 		"Section 4 of the Act says X.":                                                            "",
 		"The rent of the whole of the first floor has risen since then by\n9.2 Percent, says X.":  "",

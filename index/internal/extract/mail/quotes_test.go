@@ -17,7 +17,7 @@ func TestQuotedWordsBelongToTheirFirstAuthor(t *testing.T) {
 		"好。\n\n在 2026年5月4日 10:00，仓库 <s@example.org> 写道：\n> X":                                              "Quoted from 仓库, 2026年5月4日 10:00",
 		"Yes.\n\n-----Original Message-----\nFrom: Stores\nSent: 4 May 2026\nTo: Sales\nSubject: Oil\n\nX": "Quoted from Stores, 4 May 2026",
 		"好。\n\n发件人：仓库 <s@example.org>\n发送时间：2026年5月4日\n主题：油\n\nX":                                          "Quoted from 仓库, 2026年5月4日",
-		"<p>Yes.<div>On 4 May 2026, Stores wrote:</div><blockquote type=cite><p>X</blockquote>":                      "Quoted from Stores, 4 May 2026",
+		"<p>Yes.<div>On 4 May 2026, Stores wrote:</div><blockquote type=cite><p>X</blockquote>":            "Quoted from Stores, 4 May 2026",
 		"> X\n\nYes.": "Quoted from an earlier message",
 		"On 4 May 2026, Stores wrote:\n> When?\n\nX":          "",
 		"Your trip\n\nFrom: Oslo\nTo: Rome\nDate: 4 May\n\nX": "",
