@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,11 @@ func amountOf(cell string) (a written, ok bool) {
 		start--
 	}
 	a = written{digits: cell[start:end], factor: 1, bare: true}
+	if i := strings.IndexByte(a.digits, 'E'); i > 0 && strings.ContainsAny(a.digits[i:], "+-") { // as a spreadsheet writes 1.25E+03
+		if power, err := strconv.Atoi(a.digits[i+1:]); err == nil && max(power, -power) < 100 {
+			a.digits, a.factor = a.digits[:i], math.Pow10(power)
+		}
+	}
 	if i := strings.LastIndexAny(a.digits, ".,"); i >= 0 {
 		a.mark = a.digits[i]
 	}
