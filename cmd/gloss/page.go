@@ -46,7 +46,7 @@ func (p *page) quote(mark string, s engine.Source, words string) {
 // where names a source's file and place.
 func where(s engine.Source) string {
 	name := shortPath(s.Path)
-	if s.ID != "" {
+	if s.ID != "" && !strings.HasPrefix(s.Place, s.ID+",") { // the place in an archive names its member
 		name += " #" + s.ID
 	}
 	name = fmt.Sprintf("%s, %s (%s)", name, s.Place, s.Heading)

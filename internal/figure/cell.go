@@ -15,9 +15,20 @@ func InCell(headers, cell string, scale float64) (figures []Figure) {
 		if isNumber && f.Unit == "" {
 			f.Unit = unit
 		}
-		if figures = append(figures, f); isNumber && scale > 1 && f.Unit != "%" {
-			f.Value = format(v * scale)
-			figures = append(figures, f)
+		if figures = append(figures, f); !isNumber {
+			continue
+		}
+		values := []float64{v}
+		if written, _ := amountOf(cell); v > 0 && written.factor < 0 { // (95) is a loss of 95, and -95
+			values = append(values, -v)
+		}
+		for _, v := range values {
+			if f.Value = format(v); v != values[0] {
+				figures = append(figures, f)
+			}
+			if f.Value = format(v * scale); scale > 1 && f.Unit != "%" {
+				figures = append(figures, f)
+			}
 		}
 	}
 	return figures

@@ -16,8 +16,8 @@ import (
 func (a asker) complete(ctx context.Context, kind plan.Kind, out outcome.Outcome) (outcome.Outcome, error) {
 	if out.Kind = kind; out.Best().Cause == verify.NotComputed {
 		out.Kind = plan.Collection
-	} else if kind == plan.Collection && out.Best().Stands() {
-		out.Kind = plan.Fact // the source gives the figure itself
+	} else if kind == plan.Collection && (out.Best().Stands() || slices.ContainsFunc(out.Best().Rests, func(s evidence.Sentence) bool { return s.Table != nil })) {
+		out.Kind = plan.Fact // the source gives the figure itself, or the question names one row
 	}
 	var shown []evidence.Citation
 	for _, d := range out.Decisions {

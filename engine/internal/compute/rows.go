@@ -15,7 +15,10 @@ func OpenTable(question string, rests []evidence.Sentence, found []*evidence.Pas
 	asked := match.Subject(question)
 	likeness := func(s evidence.Sentence) int { return asked.Shared(match.TermsOf(s.Header + s.Text())) }
 	for _, own := range rests {
-		if own.Table != nil && slices.ContainsFunc(evidence.SentencesOf(append(slices.Clip(found), own.Passage)), func(s evidence.Sentence) bool {
+		beside := slices.ContainsFunc(rests, func(s evidence.Sentence) bool {
+			return s.Table != nil && s.Header == own.Header && likeness(s) > likeness(own)
+		})
+		if own.Table != nil && !beside && slices.ContainsFunc(evidence.SentencesOf(append(slices.Clip(found), own.Passage)), func(s evidence.Sentence) bool {
 			return s.Table != nil && s.Header == own.Header && !s.Overlaps(own.Citation) && likeness(s) >= likeness(own)
 		}) {
 			return cmp.Or(own.Header, own.Text())

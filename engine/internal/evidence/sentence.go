@@ -104,7 +104,7 @@ func (s Sentence) Cells() (cells []index.Cell) {
 func (s Sentence) Spelt() string {
 	row, ok := s.row()
 	if !ok {
-		return strings.Join(strings.Fields(s.Text()), " ")
+		return text.BoxesInWords(strings.Join(strings.Fields(s.Text()), " "))
 	}
 	var parts []string
 	if row.Group != "" {
@@ -116,7 +116,7 @@ func (s Sentence) Spelt() string {
 	if row.Hidden {
 		parts = append(parts, "a hidden row")
 	}
-	return strings.Join(parts, "; ") + "."
+	return text.BoxesInWords(strings.Join(parts, "; ")) + "."
 }
 
 // Join returns sentences as a check reads them, each passage's under its label.

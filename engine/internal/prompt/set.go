@@ -37,7 +37,7 @@ type turn struct {
 
 var (
 	turnLine  = regexp.MustCompile(`(?m)^@(system|user|assistant)(?: (\w+))?[ \t]*(?:\n|\z)`)
-	functions = template.FuncMap{"line": func(s string) string { return strings.Join(strings.Fields(s), " ") }}
+	functions = template.FuncMap{"line": func(s string) string { return strings.Join(strings.Fields(text.BoxesInWords(s)), " ") }}
 )
 
 var builtIn = sync.OnceValue(func() map[string][]turn {

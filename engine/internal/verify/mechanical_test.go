@@ -61,6 +61,8 @@ func TestMissing(t *testing.T) {
 		{"| Item | Cost ($) |\n| Van | 20000 |", "The van cost $20,000.", ""},
 		{"| Item | Cost ($) |\n| Van | 20000 |", "The van cost €20,000.", "20,000"},
 		{"In thousands:\n\n| Item | 2019 |\n| Rent | 450 |", "Rent in 2019 was $450 thousand.", ""},
+		{"| Item | 2019 |\n| Result | (95) |", "The result in 2019 was -95, a loss of 95.", ""},
+		{"| Item | 2019 |\n| Result | 95 |", "The result in 2019 was -95.", "-95"},
 		{"| 项目 | 金额（万元） |\n| 房租 | 38 |", "房租是38万元。", ""},
 	} {
 		if got := Missing(Claim{Text: c.claim, Rests: envtest.Passage(c.source).Sentences()}); got != c.missing {

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gloss/gloss/index/internal/extract/content"
 	"github.com/gloss/gloss/index/internal/structure"
@@ -21,6 +22,9 @@ func HeadClauses(d *content.Document) {
 		_, headed := around(c.Start, c.Start+1).At(structure.Heading, c.Start)
 		if !headed && c.Title != "" && c.Number != "" && !strings.Contains(c.Number, "(") && c.End-c.Start > len(c.Title)+leastText {
 			part := structure.Block{Start: c.Start, End: c.End, Level: c.Level, Name: c.Number + " " + c.Title}
+			if c.Name[0] >= utf8.RuneSelf { // 第二条 is not written as 2
+				part.Name = c.Name + " " + c.Title
+			}
 			// The line that heads the clause above it would be a passage of its own.
 			if c.Start < outer.End && c.Start-outer.Start < mostLead {
 				part.Start = outer.Start
