@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -38,6 +39,12 @@ func overwrite(t *testing.T, path string, change func(data []byte) []byte) {
 	must(t, os.WriteFile(path, change(data), 0o600))
 }
 
+func sizeOf(t *testing.T, path string) int {
+	info, err := os.Stat(path)
+	must(t, err)
+	return int(info.Size())
+}
+
 // ranking is a search's hits, with their text.
 func (f *fixture) ranking(mode Mode) (string, error) {
 	hits, err := f.all().Search(f.Context(), Query{Text: word(1) + " " + word(7), K: 1000, Mode: mode})
@@ -51,7 +58,10 @@ func TestDamagedKeywordsAreNamedAndSyncMendsThem(t *testing.T) {
 		want, _ := f.ranking(Keyword) // what a running reader has verified must be verified again
 		files, _, err := f.keywords.Files(t.Context())
 		must(t, err)
-		path := files[min(i%4, 1)]
+		path := files[0]
+		if i%4 > 0 { // a segment that has yet to be merged away may be all but empty
+			path = slices.MaxFunc(files[1:], func(a, b string) int { return sizeOf(t, a) - sizeOf(t, b) })
+		}
 		overwrite(t, path, func(data []byte) []byte {
 			if i < 2 {
 				return nil
