@@ -29,6 +29,8 @@ type Answer struct {
 	Support *float64 `json:"support"`
 	// Calibration says what Support rests on. It is nil if the generator checked nothing.
 	Calibration *Calibration `json:"calibration,omitempty"`
+	// Computation is set if the answer, or a refusal's draft, was computed over a table.
+	Computation *Computation `json:"computation,omitempty"`
 	// Candidates counts the documents that the question may mean, if they were made from
 	// one template and it names none of them. Citations holds the first few.
 	Candidates int `json:"candidates,omitempty"`
@@ -47,6 +49,18 @@ type Answer struct {
 	// Model is the generator's name, and Backend says where it ran.
 	Model   string `json:"model"`
 	Backend string `json:"backend"`
+}
+
+// Computation says what was computed over the rows of tables.
+type Computation struct {
+	// Words are such as "the sum of Amount, where Category is “Travel”".
+	Words  string   `json:"words"`
+	Tables []string `json:"tables"`
+	// Rows counts those that it used, of which the first 20 are cited. Unread counts those that it
+	// left out for a cell that could not be read, and Hidden the used ones that their sheet hides.
+	Rows   int `json:"rows"`
+	Unread int `json:"unread"`
+	Hidden int `json:"hidden"`
 }
 
 // Turn returns the answer as a later question's History holds it.

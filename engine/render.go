@@ -49,6 +49,7 @@ func (a *Answer) render(ctx context.Context, view env.Corpus, out outcome.Outcom
 	default:
 		r.refused(best)
 	}
+	r.computation(best)
 	r.asides()
 	r.limits(best)
 	a.Text = strings.Join(r.lines, "\n")
@@ -133,6 +134,10 @@ func (r *rendering) refused(best verify.Decision) {
 		r.lines = []string{r.unnamed}
 	case r.out.Ambiguous:
 		r.lines = []string{r.ambiguous}
+	case r.out.Computation != nil:
+		r.Draft, r.lines = best.Text, []string{fmt.Sprintf(r.doubtedResult, r.reason(best)), fmt.Sprintf(r.draft, best.Text) + " " + r.citeNearest(best)}
+	case r.out.Fault != nil:
+		r.lines = []string{fmt.Sprintf(r.badColumn, r.out.Fault.Column, r.out.Fault.Cause)}
 	case r.out.Kind == plan.Collection:
 		r.lines = []string{r.notComputed}
 	default:
@@ -141,16 +146,35 @@ func (r *rendering) refused(best verify.Decision) {
 	if len(best.Rests) == 0 || r.out.Kind == plan.Collection {
 		return
 	}
-	marks := ""
+	r.say(r.nearest, r.citeNearest(best), r.reason(best))
+	if best.Basis != verify.Verbatim && (match.YesOrNo(best.Answer) || match.Subject(best.Answer).Share(match.TermsOf(evidence.Join(best.Rests)+" "+best.Question)) >= 0.5) {
+		r.Draft = r.shown(best).Text
+		r.say(r.draft, r.Draft)
+	}
+}
+
+func (r *rendering) citeNearest(best verify.Decision) (marks string) {
 	for _, quote := range evidence.Cite(best.Rests) {
 		c := citationOf(r.ctx, r.view, quote)
 		c.Relation = relationNearest
 		marks += r.cite(c)
 	}
-	r.say(r.nearest, marks, r.reason(best))
-	if best.Basis != verify.Verbatim && (match.YesOrNo(best.Answer) || match.Subject(best.Answer).Share(match.TermsOf(evidence.Join(best.Rests)+" "+best.Question)) >= 0.5) {
-		r.Draft = r.shown(best).Text
-		r.say(r.draft, r.Draft)
+	return marks
+}
+
+// computation says what was computed, and from how many rows.
+func (r *rendering) computation(best verify.Decision) {
+	c := r.out.Computation
+	if c == nil {
+		return
+	}
+	r.Computation = new(Computation(*c))
+	r.say(r.computed, c.Words, strings.Join(c.Tables, "; "), c.Rows)
+	if c.Rows > len(best.Rests) {
+		r.lines[len(r.lines)-1] += fmt.Sprintf(r.firstRows, len(best.Rests))
+	}
+	if c.Hidden > 0 {
+		r.lines[len(r.lines)-1] += fmt.Sprintf(r.hiddenRows, c.Hidden)
 	}
 }
 
@@ -163,7 +187,11 @@ func (r *rendering) asides() {
 		} else if aside.Answer != "" {
 			r.say(r.otherAnswer+" ", aside.Answer)
 		} else if aside.Relation != said {
-			r.lines = append(r.lines, strings.ReplaceAll(r.relations[aside.Relation], "%d", strconv.Itoa(r.Candidates))+" ")
+			count := r.Candidates
+			if aside.Relation == evidence.LeftOut {
+				count = r.Computation.Unread
+			}
+			r.lines = append(r.lines, strings.ReplaceAll(r.relations[aside.Relation], "%d", strconv.Itoa(count))+" ")
 		}
 		c := citationOf(r.ctx, r.view, aside.Citation)
 		c.Relation, said = aside.Relation, aside.Relation
@@ -175,6 +203,7 @@ func (r *rendering) asides() {
 func (r *rendering) limits(best verify.Decision) {
 	c, absent := r.Coverage, best.Denies() && best.Stands()
 	switch {
+	case r.out.Computation != nil || r.out.Fault != nil: // every row was read
 	case r.out.Passages > 0:
 		r.say(r.readOfDocument, min(c.PassagesRead, r.out.Passages), r.out.Passages)
 	case r.out.Kind == plan.Collection || r.out.Kind == plan.Summary && c.DocumentsRead > 1 && c.PassagesRead < c.Passages:
@@ -185,7 +214,7 @@ func (r *rendering) limits(best verify.Decision) {
 	if r.Unread == 1 {
 		r.unreadFiles = r.unreadFile
 	}
-	if r.Unread > 0 && !r.out.Late && (r.Verdict == NotFound || absent) {
+	if r.Unread > 0 && !r.out.Late && (r.Verdict == NotFound || absent || r.Computation != nil) {
 		r.lines = append(r.lines, strings.TrimSpace(fmt.Sprintf(r.unreadFiles, r.Unread)))
 	}
 }

@@ -29,7 +29,7 @@ func TestWhatAPersonReads(t *testing.T) {
 		{"Who built the lift?", lines{Answer: "Otis built it.", Short: "Otis", Check: "No"}, NotFound, "", "The nearest is [1]", "Otis"},
 		{"茶苗卖到哪里？", lines{Answer: "卖到安溪。", Short: "安溪", Check: "No"}, NotFound, "", "因为单看原文得不出这个答案。\n未经确认的草稿，不是答案：“卖到安溪。”", "%!"},
 		{"lift", lines{Plan: "keywords"}, Unchecked, "", "These passages match", "["},
-		{"which lifts are cleaned", lines{Plan: "each"}, NotFound, "", "are not computed, so this is no count or full list.\nGloss read 1 of", "draft"},
+		{"which lifts are cleaned", lines{Plan: "each"}, NotFound, "", "could not be computed, so this is no count or full list.\nGloss read 1 of", "draft"},
 		{"Must the lift be insured?", lines{Plan: "clause", Nothing: true, Answer: "It must.", Short: "yes", Check: "No"}, Supported, "no such clause", "has no such clause.\nGloss searched all of it, and read the likeliest sentences, from 1 of its 1", "["},
 	} {
 		e := envtest.On(view, envtest.Saying(c.l))
@@ -49,6 +49,23 @@ func TestWhatAPersonReads(t *testing.T) {
 			if (quote.Relation == relationNearest) != (a.Verdict == NotFound) {
 				t.Errorf("%s: %s cites %+v", c.question, a.Verdict, quote)
 			}
+		}
+	}
+}
+
+func TestAComputedAnswerShowsItsWork(t *testing.T) {
+	view := envtest.Index(t, map[string]string{"costs.csv": "Day,Goods,Cost ($)\n03/04/2026,Oil,10.50\n05/04/2026,Oil,2\n06/04/2026,Oil,soon\n07/04/2026,Tea,4\n"})
+	const sum, work = "SELECT SUM(cost) FROM t WHERE goods = 'Oil'", "\nComputed: the sum of Cost ($), where Goods is “Oil”; in costs.csv. Rows used: 2.\nRows that were left out, because a cell could not be read: 1. [2]"
+	for want, l := range map[string]envtest.Lines{
+		"$12.50 [1]" + work: {Query: sum},
+		"A result was computed, but is no answer, because what was computed may not be what was asked.\nUnconfirmed draft, not an answer: “$12.50” [1]" + work: {Query: sum, Check: "No"},
+		"That cannot be computed from the column “Day”: 03/04/2026 may have its day or its month first.":                                                       {Query: sum + " AND day > '2026-04'"},
+	} {
+		l.Plan = "total"
+		out, err := answer.Ask(t.Context(), envtest.On(view, envtest.Saying(l)), "oil in all", answer.Options{Effort: answer.Normal})
+		a := &Answer{Question: "oil in all"}
+		if a.render(t.Context(), view, out); err != nil || a.Text != want || (a.Answer != "") != strings.HasPrefix(want, "$") {
+			t.Errorf("got %q, %v:\n%s", a.Answer, err, a.Text)
 		}
 	}
 }

@@ -11,6 +11,7 @@ type wording struct {
 	refusal, empty, unnamed, keywords, late, tooLate, ambiguous, unanswered string
 	absent, readOfDocument, readOfScope, notComputed, each                  string
 	stop, nearest, draft, otherAnswer, unreadFile, unreadFiles              string
+	computed, firstRows, hiddenRows, doubtedResult, badColumn               string
 	relations                                                               map[string]string
 	causes                                                                  map[verify.Cause]string // where they are not in English
 }
@@ -35,8 +36,13 @@ var (
 		absent:         "The document has no such clause.",
 		readOfDocument: "Gloss searched all of it, and read the likeliest sentences, from %d of its %d passages.",
 		readOfScope:    "Gloss read %d of the %d passages in scope, from %d of %d documents.",
-		notComputed:    "This takes every row or document to answer. Totals and whole folders are not computed, so this is no count or full list.",
+		notComputed:    "This takes every row or document to answer. That could not be computed, so this is no count or full list.",
 		each:           " `gloss ask --each` puts a question to every document.",
+		computed:       "Computed: %s; in %s. Rows used: %d.",
+		firstRows:      " The first %d are cited.",
+		hiddenRows:     " Hidden in their sheet: %d.",
+		doubtedResult:  "A result was computed, but is no answer, because %s.",
+		badColumn:      "That cannot be computed from the column “%s”: %s.",
 		stop:           ". ",
 		nearest:        "The nearest is %s. It was not enough, because %s.",
 		draft:          "Unconfirmed draft, not an answer: “%s”",
@@ -45,6 +51,7 @@ var (
 			evidence.Referred:  "The evidence refers to another clause.",
 			evidence.Amendment: "There is an amendment.",
 			evidence.Amended:   "The amended document has its own wording.",
+			evidence.LeftOut:   "Rows that were left out, because a cell could not be read: %d.",
 			evidence.Matches:   "These passages match those words too.",
 			evidence.Candidate: "At least %d documents have such a passage. Name the party, choose a file with --in, or ask them all with --each. Among them:",
 		},
@@ -63,8 +70,13 @@ var (
 		absent:         "该文档没有这样的条款。",
 		readOfDocument: "Gloss 检索了全文，并阅读了最相关的句子，出自全部 %[2]d 个段落中的 %[1]d 个。",
 		readOfScope:    "范围内共有 %[2]d 个段落（%[4]d 份文档），Gloss 读了其中 %[1]d 个（%[3]d 份文档）。",
-		notComputed:    "回答这个问题需要读完每一行或每份文档。Gloss 不计算总数，也不汇总整个文件夹，因此这不是完整的统计或清单。",
+		notComputed:    "回答这个问题需要读完每一行或每份文档。Gloss 未能算出结果，因此这不是完整的统计或清单。",
 		each:           "`gloss ask --each` 可以对每份文档逐一提问。",
+		computed:       "计算方式：%s；来自 %s，共用到 %d 行。",
+		firstRows:      "引用的是前 %d 行。",
+		hiddenRows:     "其中 %d 行在表中是隐藏的。",
+		doubtedResult:  "算出了一个结果，但不能作答，因为%s。",
+		badColumn:      "无法用“%s”这一列计算：%s。",
 		stop:           "。",
 		nearest:        "最接近的是 %s，但不足以作答，因为%s。",
 		draft:          "未经确认的草稿，不是答案：“%s”",
@@ -73,6 +85,7 @@ var (
 			evidence.Referred:  "证据还提到了其他条款。",
 			evidence.Amendment: "该文档有修订。",
 			evidence.Amended:   "被修订的文档原文如下。",
+			evidence.LeftOut:   "有 %d 行因单元格无法识别而未计入。",
 			evidence.Matches:   "以下段落也与这些词相符。",
 			evidence.Candidate: "至少有 %d 份文档含有类似的段落。请指明当事人，用 --in 选择文件，或用 --each 逐一提问。其中包括：",
 		},
@@ -87,6 +100,8 @@ var (
 			verify.Doubted:       "各项核对合起来把握不够",
 			verify.NoVerdict:     "模型的核对没有给出是或否",
 			verify.NotJudged:     "评判模型没有读到它",
+			verify.Tied:          "有几行并列",
+			verify.OtherQuery:    "所算的未必是所问的",
 			verify.PartFailed:    "它所依据的某个值未获确认",
 		},
 		unreadFile:  "范围内有 %d 个文件未能读取或只读取了一部分，原因见 `gloss status --unread`。",

@@ -20,6 +20,16 @@ func (v *View) List(ctx context.Context) (entries []Entry, err error) {
 	return entries, err
 }
 
+// Holding returns the numbers of the documents in the view that have a line, such as a table's header.
+func (v *View) Holding(ctx context.Context, line string) (numbers []int64, err error) {
+	err = v.read(ctx, func(r reading) error {
+		numbers, err = r.Holding(line)
+		numbers = slices.DeleteFunc(numbers, func(n int64) bool { return !r.hasDocument(n) })
+		return err
+	})
+	return numbers, err
+}
+
 // PassagesOf returns all the passages of a document in the view, in order.
 func (v *View) PassagesOf(ctx context.Context, number int64) (out []Passage, err error) {
 	err = v.read(ctx, func(r reading) error {

@@ -18,6 +18,7 @@ const (
 	Warning   = structure.Warning
 	Code      = structure.Code
 	TableRows = structure.TableRows
+	Total     = structure.Total
 	Header    = structure.Header
 )
 

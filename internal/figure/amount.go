@@ -37,8 +37,8 @@ var (
 	}
 )
 
-// isBlank reports whether a cell is what people write in place of a figure.
-func isBlank(cell string) bool {
+// IsBlank reports whether a cell is what people write in place of a figure.
+func IsBlank(cell string) bool {
 	return len(cell) < 12 && (strings.Trim(cell, "-–—−$%* ") == "" || slices.Contains([]string{"n/a", "N/A", "NA", "NM", "n.a.", "N.A.", "nil", "Nil", "无"}, cell))
 }
 
@@ -47,7 +47,7 @@ func IsAmount(cell string) bool {
 	a, ok := amountOf(cell)
 	_, point := a.read(false)
 	_, comma := a.read(true)
-	return ok && (point || comma) || cell != "" && isBlank(cell)
+	return ok && (point || comma) || cell != "" && IsBlank(cell)
 }
 
 func amountOf(cell string) (a written, ok bool) {

@@ -48,7 +48,7 @@ type Samples struct {
 
 // Add takes in a cell.
 func (s *Samples) Add(cell string) {
-	if cell == "" || isBlank(cell) {
+	if cell == "" || IsBlank(cell) {
 		return
 	}
 	s.filled++

@@ -11,6 +11,7 @@ import (
 	"github.com/gloss/gloss/engine/internal/outcome"
 	"github.com/gloss/gloss/engine/internal/plan"
 	"github.com/gloss/gloss/engine/internal/verify"
+	"sync/atomic"
 )
 
 func texts(out outcome.Outcome) (standing []string) {
@@ -126,7 +127,7 @@ func TestASummaryReadsEverySectionAndMergesItsNotes(t *testing.T) {
 	}
 }
 
-func TestRowsAndDocumentsAreNeverTallied(t *testing.T) {
+func TestTheGeneratorNeverTalliesRowsOrDocumentsItself(t *testing.T) {
 	table := "row,customer,state,crates\n"
 	for i := range 200 {
 		table += fmt.Sprintf("%d,x%c%c,%s,3\n", i+1, 'a'+i/26, 'a'+i%26, []string{"paid", "overdue"}[i%2])
@@ -145,6 +146,36 @@ func TestRowsAndDocumentsAreNeverTallied(t *testing.T) {
 	} {
 		if out := run(t, envtest.On(view, envtest.Saying(c.l)), c.question, normal); out.Kind != c.want || out.Best().Stands() != (c.want == plan.Fact) {
 			t.Errorf("%s: %+v", c.question, out)
+		}
+	}
+}
+
+func TestATotalIsComputedOverEveryRowIfItsQueriesAgree(t *testing.T) {
+	table := "customer,state,crates\n"
+	for i := range 200 {
+		table += fmt.Sprintf("x%d,%s,3\n", i, []string{"paid", "overdue"}[i%2])
+	}
+	view := envtest.Index(t, map[string]string{"bills.csv": table})
+	const query = "SELECT SUM(crates) FROM t WHERE state = 'overdue'"
+	var drawn atomic.Int32
+	differing := envtest.Scripted(func(user, cue string) string {
+		if strings.HasPrefix(user, "n number:") {
+			return fmt.Sprintf("%s AND n > %d", query, 2*drawn.Add(1)-2)
+		}
+		return lines{Plan: "total"}.At(user, cue)
+	})
+	for name, c := range map[string]struct {
+		m      *envtest.Models
+		stands bool
+	}{
+		"planned":        {envtest.Saying(lines{Plan: "total", Query: query}), true},
+		"after a lookup": {envtest.Saying(lines{Rows: "many", Point: []string{"overdue"}, Answer: "9 are.", Short: "9", Query: query}), true},
+		"checked":        {envtest.Saying(lines{Plan: "total", Query: query, Check: "No"}), false},
+		"differing":      {differing, false},
+	} {
+		out := run(t, envtest.On(view, c.m), "overdue crates in all", normal)
+		if out.Best().Stands() != c.stands || out.Kind != plan.Collection || out.Computation == nil || c.stands && (out.Guess != "300" || out.Computation.Rows != 100) {
+			t.Errorf("%s: %s, %+v, %s", name, out.Guess, out.Computation, out.Best().Reason())
 		}
 	}
 }

@@ -48,6 +48,26 @@ func (a asker) fromRanking(ctx context.Context, n plan.Node, ranking gather.Rank
 			return a.findClause(ctx, n, sentences)
 		}
 	}
+	// A total that no row states is computed before anything is read.
+	var computed outcome.Outcome
+	row, open := compute.RowToTotal(n.Question, ranking.Passages[:gather.Worth(ranking.Passages, laterRound)])
+	if open = open && n.Op == plan.Compute; open {
+		var err error
+		if computed, err = a.overRows(ctx, n, row); err != nil || computed.Best().Stands() || computed.Computation != nil && computed.Computation.Rows > 1 {
+			return computed, err
+		}
+	}
+	out, err := a.fromReading(ctx, n, ranking)
+	if best := out.Best(); err == nil && !open && best.Partial && len(best.Rests) > 0 && best.Rests[0].Table != nil {
+		computed, err = a.overRows(ctx, n, best.Rests[0])
+	}
+	if !out.Best().Stands() && (computed.Computation != nil || computed.Fault != nil) {
+		return computed, err
+	}
+	return out, err
+}
+
+func (a asker) fromReading(ctx context.Context, n plan.Node, ranking gather.Ranking) (out outcome.Outcome, _ error) {
 	width := gather.Worth(ranking.Passages, firstRound)
 	if n.Side != "" {
 		width = min(width, laterRound+1)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gloss/gloss/engine/internal/evidence"
+	"github.com/gloss/gloss/index"
 	"github.com/gloss/gloss/internal/match"
 )
 
@@ -25,4 +26,18 @@ func OpenTable(question string, rests []evidence.Sentence, found []*evidence.Pas
 		}
 	}
 	return ""
+}
+
+// RowToTotal returns the row among some passages that is most like a question. It is not ok if
+// there is none, or if a total or a sentence is more like it: that may state the answer.
+func RowToTotal(question string, passages []*evidence.Passage) (_ evidence.Sentence, ok bool) {
+	asked, sentences := match.Subject(question), evidence.SentencesOf(passages)
+	if len(sentences) == 0 {
+		return evidence.Sentence{}, false
+	}
+	best := slices.MaxFunc(sentences, func(a, b evidence.Sentence) int {
+		return asked.Shared(match.TermsOf(a.Header+a.Text())) - asked.Shared(match.TermsOf(b.Header+b.Text()))
+	})
+	_, total := best.Passage.Blocks.At(index.Total, best.Passage.Start+best.Start)
+	return best, best.Table != nil && !total
 }

@@ -18,6 +18,8 @@ type Call struct {
 	Tagged        bool
 	// Sampled lets the reply differ between the branches of a question.
 	Sampled bool
+	// Draw, unless it is 0, asks for the nth reply that is drawn at random, in place of the likeliest.
+	Draw int
 }
 
 // Line returns the call, to write up to some tokens of one line.
@@ -36,7 +38,9 @@ func (c Call) Among(choices ...string) Call {
 func (e Env) Request(c Call) (lm.Request, error) {
 	r, err := e.Prompts.Request(c.Prompt, c.Cue, c.Data)
 	r.Choices, r.Stop, r.Max, r.Tagged, r.Fresh, r.Realm = c.Choices, c.Stop, c.Max, c.Tagged, e.Fresh, e.Realm
-	if c.Sampled {
+	if c.Draw > 0 {
+		r.Temperature, r.Seed = 0.6, e.Seed+uint32(c.Draw)
+	} else if c.Sampled {
 		r.Temperature, r.Seed = e.Temperature, e.Seed
 	}
 	return r, err

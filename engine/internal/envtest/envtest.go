@@ -91,7 +91,7 @@ func (m *Models) Judge(_ context.Context, english bool, pairs []models.Pair) (re
 // Lines is what the generator writes at each cue. The zero value plans a lookup, points at the
 // first sentence, writes nothing, and says yes to every check.
 type Lines struct {
-	Plan, Subject, Wanted, Sides, First, Then, Rows, Open string
+	Plan, Subject, Wanted, Sides, First, Then, Rows, Open, Query string
 	// Names lists the words that it takes for names.
 	Names []string
 	// Point has some words of each sentence that the note points at.
@@ -104,7 +104,9 @@ type Lines struct {
 // At returns the line for a prompt's last turn of the user's, and the cue after it.
 func (l Lines) At(user, cue string) string {
 	switch last := cue[strings.LastIndex(cue, "\n")+1:]; {
-	case strings.HasPrefix(user, "Source:") || strings.HasPrefix(user, "原文："):
+	case strings.HasPrefix(user, "n number:"):
+		return l.Query
+	case strings.HasPrefix(user, "Source:") || strings.HasPrefix(user, "Table:") || strings.HasPrefix(user, "原文："):
 		return cmp.Or(l.Check, "Yes")
 	case strings.Contains(user, "\nSentence: "):
 		if slices.ContainsFunc(l.Point, func(words string) bool { return strings.Contains(user, words) }) {

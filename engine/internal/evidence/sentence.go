@@ -168,5 +168,6 @@ const (
 	Amendment = "amendment"
 	Amended   = "amended"
 	Candidate = "candidate" // the first line of a document that the question may mean
+	LeftOut   = "left_out"  // a row that a computation could not read
 	Matches   = "matches"   // a passage that holds some keywords
 )

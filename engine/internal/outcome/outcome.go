@@ -6,6 +6,7 @@ import (
 
 	"github.com/gloss/gloss/engine/internal/evidence"
 	"github.com/gloss/gloss/engine/internal/plan"
+	"github.com/gloss/gloss/engine/internal/tally"
 	"github.com/gloss/gloss/engine/internal/verify"
 )
 
@@ -16,6 +17,9 @@ type Outcome struct {
 	Guess     string
 	Decisions []verify.Decision
 	Asides    []evidence.Aside
+	// Computation says how a Queried decision came about, and Fault why there is none.
+	Computation *Computation
+	Fault       *tally.Fault
 	// Candidates and Ambiguous are a gather.Ranking's.
 	Candidates int
 	Ambiguous  bool
@@ -31,6 +35,13 @@ type Outcome struct {
 	Transcript string
 	// Votes counts each answer of a question that branched.
 	Votes map[string]int
+}
+
+// A Computation is one over the rows of some tables.
+type Computation struct {
+	Words                string
+	Tables               []string
+	Rows, Unread, Hidden int
 }
 
 // Of is the outcome of one decision.

@@ -55,6 +55,8 @@ type Data struct {
 	Passage       Passage // the one being scored or annotated
 	Source        string  // the evidence that a check reads
 	Lacking       string  // the words of the question that the Source does not have
+	// Columns describes each of a table's.
+	Columns []string
 	// What the model wrote in earlier steps.
 	Notes, Answer, Short string
 	Turns                []Turn

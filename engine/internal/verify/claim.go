@@ -33,6 +33,7 @@ const (
 	// AbsentInPart is Absent for a document of which only the likeliest part was read.
 	AbsentInPart Basis = "absent_in_part"
 	Stated       Basis = "stated"   // a sentence that answers no question, as in a draft or a summary
+	Queried      Basis = "queried"  // the result of a query over every row of a table
 	Computed     Basis = "computed" // the program's own result from other claims
 )
 
@@ -52,8 +53,17 @@ type Claim struct {
 	Signals calibration.Checks
 	// From holds what a Computed claim was computed from.
 	From []Decision
+	// Query is what gave a Queried claim.
+	Query Query
 	// Partial says that the question takes all of some rows or documents, and the evidence is a few.
 	Partial bool
+}
+
+// A Query is a computation over a table.
+type Query struct {
+	Columns, Words string
+	// Tied says that other rows rank the same as those that it took.
+	Tied bool
 }
 
 // A Decision is a claim with its verdict.
@@ -98,6 +108,8 @@ const (
 	Doubted       Cause = "the checks, taken together, are not sure enough"
 	NoVerdict     Cause = "the generator's check gave neither a yes nor a no"
 	NotJudged     Cause = "the judge did not read it"
+	Tied          Cause = "several rows rank the same"
+	OtherQuery    Cause = "what was computed may not be what was asked"
 	PartFailed    Cause = "a value that it rests on was not confirmed"
 )
 

@@ -64,7 +64,11 @@ func (d Decision) byRule(judged *models.Entailment) (_ Decision, passed bool) {
 		return d.refuse(Unsupported, OtherDocument), false
 	case d.Partial:
 		return d.refuse(Unsupported, NotComputed), false
-	case !d.Denies():
+	case d.Query.Tied:
+		return d.refuse(Unsupported, Tied), false
+	case d.Basis == Queried && d.Checks[calibration.Agreement] < 0.5:
+		return d.refuse(Unsupported, OtherQuery), false
+	case !d.Denies() && d.Basis != Queried:
 		d.Missing = Missing(d.Claim)
 	}
 	if d.Checks[calibration.Numbers] = 1; d.Missing == "" {
@@ -96,6 +100,8 @@ func (d Decision) weigh(e env.Env, judged *models.Entailment) (Decision, error) 
 		d.Verdict = Supported
 	case d.Basis == Stated && d.contradicted(judged):
 		d = d.refuse(Contradicted, SaysOtherwise)
+	case d.Basis == Queried:
+		d = d.refuse(Unsupported, OtherQuery)
 	case pointed && noted < 0.5 && !d.Denies():
 		d = d.refuse(Unsupported, OtherQuestion)
 	case !confirmed:

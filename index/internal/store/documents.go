@@ -115,6 +115,11 @@ func (t *Tx) Entries() ([]Entry, error) {
 		"SELECT d.id, path, record, rev, title FROM documents d JOIN files f ON f.id = d.file ORDER BY path, line, d.id")
 }
 
+// Holding returns the numbers of the documents that have a line that ends so, in order. It reads them all.
+func (t *Tx) Holding(line string) ([]int64, error) {
+	return all(t, column[int64], "SELECT id FROM documents WHERE instr(text, ?) ORDER BY id", line+"\n")
+}
+
 // Excerpt returns a range of bytes of a document's text, or "" if it is gone.
 func (t *Tx) Excerpt(number int64, start, end int) (s string, err error) {
 	err = t.one("SELECT coalesce((SELECT substr(CAST(text AS BLOB), ?, ?) FROM documents WHERE id = ?), '')", []any{start + 1, end - start, number}, &s)

@@ -21,6 +21,7 @@ const (
 	Pointer    = "pointer"
 	Verbal     = "verbal"
 	Coverage   = "coverage"
+	Agreement  = "agreement"
 )
 
 const bias = "bias"
@@ -29,7 +30,7 @@ const bias = "bias"
 const Least = 0.62
 
 // unfitted weighs the checks of models that have no Fit.
-var unfitted = map[string]float64{bias: -0.85, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2}
+var unfitted = map[string]float64{bias: -0.85, SelfCheck: 0.4, Entailment: 0.3, Note: 0.2, Agreement: 0.65}
 
 // Models is what a Fit is for.
 type Models struct {
