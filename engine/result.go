@@ -50,8 +50,8 @@ type Citation struct {
 	Quote string `json:"quote"`
 	// Relation is empty for evidence. Otherwise the quote "disagrees" with the answer, is a
 	// clause that the evidence "referred" to, is an "amendment" or what that "amended", opens
-	// a "candidate" among documents that the question may mean, "matches" its keywords, or came
-	// "nearest" to an answer that was refused. More may be added.
+	// a "candidate" among documents that the question may mean, "matches" its keywords, was
+	// "left_out" of a computation, or came "nearest" to an answer that was refused. More may be added.
 	Relation string `json:"relation,omitempty"`
 }
 

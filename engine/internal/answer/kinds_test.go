@@ -159,7 +159,7 @@ func TestATotalIsComputedOverEveryRowIfItsQueriesAgree(t *testing.T) {
 	const query = "SELECT SUM(crates) FROM t WHERE state = 'overdue'"
 	var drawn atomic.Int32
 	differing := envtest.Scripted(func(user, cue string) string {
-		if strings.HasPrefix(user, "n number:") {
+		if strings.HasPrefix(user, "n (number):") {
 			return fmt.Sprintf("%s AND n > %d", query, 2*drawn.Add(1)-2)
 		}
 		return lines{Plan: "total"}.At(user, cue)
@@ -170,6 +170,7 @@ func TestATotalIsComputedOverEveryRowIfItsQueriesAgree(t *testing.T) {
 	}{
 		"planned":        {envtest.Saying(lines{Plan: "total", Query: query}), true},
 		"after a lookup": {envtest.Saying(lines{Rows: "many", Point: []string{"overdue"}, Answer: "9 are.", Short: "9", Query: query}), true},
+		"after a miss":   {envtest.Saying(lines{Point: []string{"overdue"}, Answer: "777 are.", Short: "777", Query: query}), true},
 		"checked":        {envtest.Saying(lines{Plan: "total", Query: query, Check: "No"}), false},
 		"differing":      {differing, false},
 	} {

@@ -58,10 +58,15 @@ func (a asker) fromRanking(ctx context.Context, n plan.Node, ranking gather.Rank
 		}
 	}
 	out, err := a.fromReading(ctx, n, ranking)
-	if best := out.Best(); err == nil && !open && best.Partial && len(best.Rests) > 0 && best.Rests[0].Table != nil {
+	best := out.Best()
+	if err != nil || best.Stands() {
+		return out, err
+	}
+	// A question that no row answers alone may take many.
+	if !open && len(best.Rests) > 0 && best.Rests[0].Table != nil && (best.Partial || n.Side == "" && a.Effort != Fast && a.Affords(ctx, env.SecondRound)) {
 		computed, err = a.overRows(ctx, n, best.Rests[0])
 	}
-	if !out.Best().Stands() && (computed.Computation != nil || computed.Fault != nil) {
+	if computed.Best().Stands() || (open || best.Partial) && (computed.Computation != nil || computed.Fault != nil) {
 		return computed, err
 	}
 	return out, err

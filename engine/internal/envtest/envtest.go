@@ -104,7 +104,7 @@ type Lines struct {
 // At returns the line for a prompt's last turn of the user's, and the cue after it.
 func (l Lines) At(user, cue string) string {
 	switch last := cue[strings.LastIndex(cue, "\n")+1:]; {
-	case strings.HasPrefix(user, "n number:"):
+	case strings.HasPrefix(user, "n (number):"):
 		return l.Query
 	case strings.HasPrefix(user, "Source:") || strings.HasPrefix(user, "Table:") || strings.HasPrefix(user, "原文："):
 		return cmp.Or(l.Check, "Yes")

@@ -21,7 +21,7 @@ type token struct {
 type query []token
 
 var (
-	tokens     = regexp.MustCompile("'(?:[^']|'')*'|\"[^\"]*\"|`[^`]*`|" + `\d+(?:\.\d+)?\b|[\p{L}\p{N}_]+|<=|>=|<>|!=|\S`)
+	tokens     = regexp.MustCompile("'(?:[^']|'')*'|\"[^\"]*\"|`[^`]*`|" + `\d+(?:\.\d+)?\b|[A-Z]{2,}\b|[\p{L}\p{N}_]+|<=|>=|<>|!=|\S`)
 	literal    = regexp.MustCompile(`^(?:'.*'|\d+(?:\.\d+)?|<=|>=|<>|!=|[(),*+/=<>-])$`)
 	aggregates = []string{"COUNT", "SUM", "AVG", "MIN", "MAX"}
 	ordering   = []string{"<", ">", "<=", ">=", "+", "-", "*", "/", "BETWEEN"}

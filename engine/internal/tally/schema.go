@@ -14,7 +14,7 @@ import (
 func (t *Table) Columns(question string) (lines []string) {
 	const mostColumns, mostCompared, longest, few = 40, 5000, 40, 3
 	asked := match.Subject(question)
-	lines = []string{fmt.Sprintf("%s number: 1 to %d", rowNumber, len(t.rows))}
+	lines = []string{fmt.Sprintf("%s (number): 1 to %d", rowNumber, len(t.rows))}
 	for _, c := range t.columns[1:min(len(t.columns), mostColumns)] {
 		var values []string
 		likeness := map[string]int{}
@@ -42,7 +42,7 @@ func (t *Table) Columns(question string) (lines []string) {
 				values[i] = fmt.Sprintf("'%.*s'", longest, v)
 			}
 		}
-		lines = append(lines, fmt.Sprintf("%s %s: %s%s", c.id, c.kind, strings.Join(values, ", "), more))
+		lines = append(lines, fmt.Sprintf("%s (%s): %s%s", c.id, c.kind, strings.Join(values, ", "), more))
 	}
 	return lines
 }

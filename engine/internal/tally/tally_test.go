@@ -104,6 +104,13 @@ func TestWhichRowsCount(t *testing.T) {
 	}
 }
 
+func TestAChineseNameNeedsNoSpaceBeforeIt(t *testing.T) {
+	db := open(t, map[string]string{"a.csv": "品名,金额（万元）\nSalt,1.5\n白糖,2\n"})
+	if got := summary(t, db, "SELECT品名, 金额_万元 FROM t ORDER BY金额_万元 DESC LIMIT 1"); got != "白糖, 20,000元 of 1, 0 unread" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAQueryInWords(t *testing.T) {
 	db := open(t, map[string]string{"orders.csv": orders})
 	for chinese, want := range map[bool]string{
@@ -130,7 +137,7 @@ func TestASumTakesEveryRowOfALongTable(t *testing.T) {
 	if got, want := summary(t, db, "SELECT SUM(cost) FROM t WHERE goods = 'tea' AND from_ = 'Mill'"), fmt.Sprintf("%d of %d, 0 unread", sum, n); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if lines := db.table.Columns("tea"); !slices.Contains(lines, "from_ text: 'Mill'") || !strings.HasPrefix(lines[3], "goods text: 'Tea'") {
+	if lines := db.table.Columns("tea"); !slices.Contains(lines, "from_ (text): 'Mill'") || !strings.HasPrefix(lines[3], "goods (text): 'Tea'") {
 		t.Errorf("the generator is told %q", lines)
 	}
 }

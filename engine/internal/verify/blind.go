@@ -32,11 +32,10 @@ func blindCheck(ctx context.Context, e env.Env, c Claim, judged *models.Entailme
 		conversation = "check-answer"
 	} else if c.Basis == Stated {
 		conversation, data.Question = "check-statement", c.Text
-	}
-	if data.Lacking = lacking(data.Question, data.Source); c.Basis == Queried {
+	} else if c.Basis == Queried {
 		conversation, data.Source, data.Answer = "check-query", c.Query.Columns, c.Query.Words
-		data.Lacking = lacking(c.Question, c.Query.Columns+" "+c.Query.Words)
 	}
+	data.Lacking = lacking(data.Question, data.Source)
 	reply, err := e.Reply(ctx, env.Call{Prompt: conversation, Cue: "check", Data: data}.Among("Yes", "No"))
 	if err != nil || reply.Probs[0]+reply.Probs[1] == 0 {
 		return math.NaN(), err
