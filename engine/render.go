@@ -137,7 +137,7 @@ func (r *rendering) refused(best verify.Decision) {
 	case r.out.Computation != nil:
 		r.Draft, r.lines = best.Text, []string{fmt.Sprintf(r.doubtedResult, r.reason(best)), fmt.Sprintf(r.draft, best.Text) + " " + r.citeNearest(best)}
 	case r.out.Fault != nil:
-		r.lines = []string{fmt.Sprintf(r.badColumn, r.out.Fault.Column, r.out.Fault.Cause)}
+		r.lines = []string{fmt.Sprintf(r.notComputable, r.out.Fault.Name, r.out.Fault.Cause)}
 	case r.out.Kind == plan.Collection:
 		r.lines = []string{r.notComputed}
 	default:

@@ -59,7 +59,7 @@ func TestAComputedAnswerShowsItsWork(t *testing.T) {
 	for want, l := range map[string]envtest.Lines{
 		"$12.50 [1]" + work: {Query: sum},
 		"A result was computed, but is no answer, because what was computed may not be what was asked.\nUnconfirmed draft, not an answer: “$12.50” [1]" + work: {Query: sum, Check: "No"},
-		"That cannot be computed from the column “Day”: 03/04/2026 may have its day or its month first.":                                                       {Query: sum + " AND day > '2026-04'"},
+		"That cannot be computed from “Day”: 03/04/2026 may have its day or its month first.":                                                                  {Query: sum + " AND day > '2026-04'"},
 	} {
 		l.Plan = "total"
 		out, err := answer.Ask(t.Context(), envtest.On(view, envtest.Saying(l)), "oil in all", answer.Options{Effort: answer.Normal})

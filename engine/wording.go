@@ -11,7 +11,7 @@ type wording struct {
 	refusal, empty, unnamed, keywords, late, tooLate, ambiguous, unanswered string
 	absent, readOfDocument, readOfScope, notComputed, each                  string
 	stop, nearest, draft, otherAnswer, unreadFile, unreadFiles              string
-	computed, firstRows, hiddenRows, doubtedResult, badColumn               string
+	computed, firstRows, hiddenRows, doubtedResult, notComputable           string
 	relations                                                               map[string]string
 	causes                                                                  map[verify.Cause]string // where they are not in English
 }
@@ -42,7 +42,7 @@ var (
 		firstRows:      " The first %d are cited.",
 		hiddenRows:     " Hidden in their sheet: %d.",
 		doubtedResult:  "A result was computed, but is no answer, because %s.",
-		badColumn:      "That cannot be computed from the column “%s”: %s.",
+		notComputable:  "That cannot be computed from “%s”: %s.",
 		stop:           ". ",
 		nearest:        "The nearest is %s. It was not enough, because %s.",
 		draft:          "Unconfirmed draft, not an answer: “%s”",
@@ -76,7 +76,7 @@ var (
 		firstRows:      "引用的是前 %d 行。",
 		hiddenRows:     "其中 %d 行在表中是隐藏的。",
 		doubtedResult:  "算出了一个结果，但不能作答，因为%s。",
-		badColumn:      "无法用“%s”这一列计算：%s。",
+		notComputable:  "无法用“%s”计算：%s。",
 		stop:           "。",
 		nearest:        "最接近的是 %s，但不足以作答，因为%s。",
 		draft:          "未经确认的草稿，不是答案：“%s”",

@@ -35,12 +35,15 @@ func isWord(id string) bool {
 	return known || slices.Contains(reserved, id)
 }
 
-// A Fault is why a column cannot be computed with.
-type Fault struct{ Column, Cause string }
+// A Fault is why a column or a table, which it names, cannot be computed with.
+type Fault struct{ Name, Cause string }
 
-func (f *Fault) Error() string { return f.Column + ": " + f.Cause }
+func (f *Fault) Error() string { return f.Name + ": " + f.Cause }
 
 func (t *Table) parse(sql string) (q query, _ error) {
+	if t.fault != nil {
+		return nil, t.fault
+	}
 	aliases := map[string]query{}
 	all := tokens.FindAllString(strings.TrimRight(sql, "; \n"), -1)
 	for i := 0; i < len(all); i++ {
@@ -100,11 +103,12 @@ func (q query) check() error {
 		} else if tok.column == nil {
 			continue
 		}
-		c, function := tok.column, ""
-		if q.at(i-1) == "(" {
-			function = q.at(i - 2)
+		c, outer := tok.column, i-1
+		for q.at(outer) == "(" || q.at(outer) == "DISTINCT" {
+			outer--
 		}
-		adds := function == "SUM" || function == "AVG" || slices.Contains(ordering[4:8], q.at(i-1)) || slices.Contains(ordering[4:8], q.at(i+1))
+		function := q.at(outer)
+		adds := slices.Contains([]string{"SUM", "AVG", "ABS", "ROUND"}, function) || slices.Contains(ordering[4:8], q.at(i-1)) || slices.Contains(ordering[4:8], q.at(i+1))
 		weighs := function == "MIN" || function == "MAX" || function == "JULIANDAY" || function == "STRFTIME" || q.at(i-2) == "ORDER" && q[i:].find("LIMIT") < q[i:].find() ||
 			slices.Contains(ordering, q.at(i-1)) || slices.Contains(ordering, q.at(i+1))
 		switch {

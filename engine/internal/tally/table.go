@@ -24,6 +24,7 @@ type Table struct {
 	columns []column
 	rows    []row
 	totals  []row
+	fault   *Fault
 }
 
 type row struct {
@@ -77,7 +78,13 @@ func Load(ctx context.Context, view *index.View, one evidence.Sentence) (*Table,
 			return nil, nil
 		}
 	}
-	return join(withoutCopies(parts)), nil
+	parts, copied := withoutCopies(parts)
+	t := join(parts)
+	// Without dates, the same rows may as well be another month's.
+	if t != nil && copied != nil && !slices.ContainsFunc(t.columns, func(c column) bool { return c.kind == dates }) {
+		t.fault = &Fault{filepath.Base(copied.Path), "another file has much the same rows, so it may be a copy; choose one with --in"}
+	}
+	return t, nil
 }
 
 var year = regexp.MustCompile(`(?:19|20)\d\d`)
@@ -88,17 +95,18 @@ func isRecords(names []string) bool {
 	return len(names) > 1 && !slices.ContainsFunc(names, func(name string) bool { return name == "" || year.MatchString(name) })
 }
 
-// withoutCopies leaves out each table of which most rows are in a longer one, as an earlier export's are.
-func withoutCopies(parts [][]row) [][]row {
+// withoutCopies leaves out each table of which most rows are in a longer one of another document,
+// as an earlier export's are. copied is a passage of one that it left out.
+func withoutCopies(parts [][]row) (_ [][]row, copied *evidence.Passage) {
 	if len(parts) < 2 {
-		return parts
+		return parts, nil
 	}
 	order := make([]int, len(parts))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return len(parts[b]) - len(parts[a]) })
-	seen := map[string]int{} // where each row first was
+	seen := map[string]int{} // a table that has each row
 	for _, i := range order {
 		shared := map[int]int{}
 		for _, r := range parts[i] {
@@ -106,16 +114,16 @@ func withoutCopies(parts [][]row) [][]row {
 				shared[first]++
 			}
 		}
-		for _, n := range shared {
-			if 5*n >= 4*len(parts[i]) {
-				parts[i] = nil
+		for first, n := range shared {
+			if rows := parts[i]; rows != nil && 5*n >= 4*len(rows) && parts[first][0].passage.Doc != rows[0].passage.Doc {
+				parts[i], copied = nil, rows[0].passage
 			}
 		}
 		for _, r := range parts[i] {
 			seen[index.RowLine(r.Cells)] = i
 		}
 	}
-	return slices.DeleteFunc(parts, func(rows []row) bool { return rows == nil })
+	return slices.DeleteFunc(parts, func(rows []row) bool { return rows == nil }), copied
 }
 
 func join(parts [][]row) *Table {

@@ -68,6 +68,7 @@ func TestQueries(t *testing.T) {
 		"SELECT (SELECT weight FROM t WHERE n = 2) - (SELECT weight FROM t WHERE goods LIKE 'ye%')": "-1 kg of 2, 0 unread",
 		"SELECT COUNT(*) FROM t WHERE goods = 'Flower'":                                             "refused",
 		"SELECT SUM(goods) FROM t":                                                                  "refused",
+		"SELECT SUM(DISTINCT (goods)) FROM t":                                                       "refused",
 		"SELECT SUM(wages) FROM t":                                                                  "refused",
 		"SELECT 40":                                                                                 "refused",
 		"SELECT COUNT(*) FROM t, t":                                                                 "refused",
@@ -82,6 +83,7 @@ func TestQueries(t *testing.T) {
 }
 
 func TestWhichRowsCount(t *testing.T) {
+	const dated, month = "Day,Goods,Cost\n2026-01-05,Salt,10\n2026-01-06,Oil,20\n", "| Goods | Cost |\n|-|-|\n| Salt | 10 |\n"
 	const top, rows = "Goods,Shop,Cost\n", "Salt,Mill,10\nOil,Mill,20\n"
 	for name, c := range map[string]struct {
 		files map[string]string
@@ -92,7 +94,9 @@ func TestWhichRowsCount(t *testing.T) {
 		"a row like a total":  {map[string]string{"a.csv": top + rows + "Tea,Dock,30\n"}, "60 of 3, 0 unread"},
 		"subtotals":           {map[string]string{"a.csv": top + rows + "Subtotal,,30\nTea,Dock,5\nSubtotal,,5\nTotal,,35\n"}, "35 of 3, 0 unread"},
 		"another file":        {map[string]string{"a.csv": top + rows, "b.md": "| Goods | Shop | Cost |\n|-|-|-|\n| Tea | Dock | 5 |\n", "c.csv": "Goods,Cost\nTea,7\n"}, "35 of 3, 0 unread"},
-		"an earlier export":   {map[string]string{"a.csv": top + rows, "b.csv": top + rows + "Tea,Dock,5\n"}, "35 of 3, 0 unread"},
+		"an earlier export":   {map[string]string{"a.csv": dated, "b.csv": dated + "2026-01-09,Tea,5\n"}, "35 of 3, 0 unread"},
+		"a copy, or not":      {map[string]string{"a.csv": top + rows, "b.csv": top + rows}, "b.csv: another file has much the same rows, so it may be a copy; choose one with --in"},
+		"two months alike":    {map[string]string{"a.md": "# May\n\n" + month + "\n# June\n\n" + month}, "20 of 2, 0 unread"},
 		"a statement":         {map[string]string{"a.csv": top + rows + "Margin,,30\nTea,Dock,5\nTotal,,35\n"}, "Cost: its rows do not add up to the table's own totals"},
 		"two currencies":      {map[string]string{"a.csv": top + "Salt,Mill,$10\nOil,Mill,€20\n"}, "Cost: its figures are in several units"},
 		"an open decimal":     {map[string]string{"a.csv": top + "Salt,Mill,1.250\nOil,Mill,3.400\n"}, "Cost: the mark in 1.250 may part decimals or thousands"},
