@@ -203,7 +203,7 @@ func (r *rendering) asides() {
 func (r *rendering) limits(best verify.Decision) {
 	c, absent := r.Coverage, best.Denies() && best.Stands()
 	switch {
-	case r.out.Computation != nil || r.out.Fault != nil: // every row was read
+	case r.out.OverRows(): // every row was read
 	case r.out.Passages > 0:
 		r.say(r.readOfDocument, min(c.PassagesRead, r.out.Passages), r.out.Passages)
 	case r.out.Kind == plan.Collection || r.out.Kind == plan.Summary && c.DocumentsRead > 1 && c.PassagesRead < c.Passages:

@@ -21,15 +21,15 @@ func isQuoted(h Hit) bool {
 // that first had them, if it is among the hits, and else that of the best quote.
 func withoutRepeats(hits []Hit) (kept []Hit) {
 	const repeated = 0.8
-	runs := make([]map[string]bool, len(hits))
+	runs, quoted := make([]map[string]bool, len(hits)), make([]bool, len(hits))
 	for i, h := range hits {
-		runs[i] = runsOf(h.Text)
+		runs[i], quoted[i] = runsOf(h.Text), isQuoted(h)
 	}
 	taken := make([]bool, len(hits))
 	for i, h := range hits {
 		found, source, most := map[string]bool{}, i, 0
 		for j, other := range hits {
-			if !isQuoted(h) || other.Doc == h.Doc || isQuoted(other) && !taken[j] {
+			if !quoted[i] || other.Doc == h.Doc || quoted[j] && !taken[j] {
 				continue
 			}
 			shared := 0

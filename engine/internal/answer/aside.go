@@ -14,7 +14,7 @@ import (
 // complete gives an outcome its kind, and what a person should see beside it: the clauses that
 // its evidence refers to and, for keywords, the passages that hold them.
 func (a asker) complete(ctx context.Context, kind plan.Kind, out outcome.Outcome) (outcome.Outcome, error) {
-	if out.Kind = kind; out.Best().Cause == verify.NotComputed || out.Computation != nil || out.Fault != nil {
+	if out.Kind = kind; out.Best().Cause == verify.NotComputed || out.OverRows() {
 		out.Kind = plan.Collection
 	} else if kind == plan.Collection && (out.Best().Stands() || slices.ContainsFunc(out.Best().Rests, func(s evidence.Sentence) bool { return s.Table != nil })) {
 		out.Kind = plan.Fact // the source gives the figure itself, or the question names one row

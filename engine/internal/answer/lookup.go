@@ -50,8 +50,11 @@ func (a asker) fromRanking(ctx context.Context, n plan.Node, ranking gather.Rank
 	}
 	// A total that no row states is computed before anything is read.
 	var computed outcome.Outcome
-	row, open := compute.RowToTotal(n.Question, ranking.Passages[:gather.Worth(ranking.Passages, laterRound)])
-	if open = open && n.Op == plan.Compute; open {
+	row, open := evidence.Sentence{}, false
+	if n.Op == plan.Compute {
+		row, open = compute.RowToTotal(n.Question, ranking.Passages[:gather.Worth(ranking.Passages, laterRound)])
+	}
+	if open {
 		var err error
 		if computed, err = a.overRows(ctx, n, row); err != nil || computed.Best().Stands() || computed.Computation != nil && computed.Computation.Rows > 1 {
 			return computed, err
@@ -66,7 +69,7 @@ func (a asker) fromRanking(ctx context.Context, n plan.Node, ranking gather.Rank
 	if !open && len(best.Rests) > 0 && best.Rests[0].Table != nil && (best.Partial || n.Side == "" && a.Effort != Fast && a.Affords(ctx, env.SecondRound)) {
 		computed, err = a.overRows(ctx, n, best.Rests[0])
 	}
-	if computed.Best().Stands() || (open || best.Partial) && (computed.Computation != nil || computed.Fault != nil) {
+	if computed.Best().Stands() || (open || best.Partial) && computed.OverRows() {
 		return computed, err
 	}
 	return out, err

@@ -34,6 +34,15 @@ type Sentence struct {
 	Header string
 }
 
+// InTable returns a quote as a row of a table.
+func (c Citation) InTable(t *index.Table) Sentence {
+	s := Sentence{Citation: c, Table: t}
+	if names := t.Names(); names != nil {
+		s.Header = index.RowLine(names)
+	}
+	return s
+}
+
 // Sentences returns those of a passage. A table's header is no sentence, unless it has no rows.
 func (p *Passage) Sentences() (sentences []Sentence) {
 	rows := p.Rows()
@@ -42,9 +51,7 @@ func (p *Passage) Sentences() (sentences []Sentence) {
 		if _, inHeader := p.Blocks.At(index.Header, at); inHeader && len(rows) > 0 {
 			continue
 		} else if i := slices.IndexFunc(rows, func(r index.Row) bool { return r.Start == at }); i >= 0 {
-			if s.Table = rows[i].Table; s.Table.Names() != nil {
-				s.Header = index.RowLine(s.Table.Names())
-			}
+			s = s.InTable(rows[i].Table)
 		}
 		sentences = append(sentences, s)
 	}

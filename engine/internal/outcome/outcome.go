@@ -44,6 +44,9 @@ type Computation struct {
 	Rows, Unread, Hidden int
 }
 
+// OverRows reports whether every row of a table was read, for a Computation or a Fault.
+func (o Outcome) OverRows() bool { return o.Computation != nil || o.Fault != nil }
+
 // Of is the outcome of one decision.
 func Of(d verify.Decision) Outcome {
 	if d.Text == "" {

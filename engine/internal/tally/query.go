@@ -24,7 +24,8 @@ var (
 	tokens     = regexp.MustCompile("'(?:[^']|'')*'|\"[^\"]*\"|`[^`]*`|" + `\d+(?:\.\d+)?\b|[A-Z]{2,}\b|[\p{L}\p{N}_]+|<=|>=|<>|!=|\S`)
 	literal    = regexp.MustCompile(`^(?:'.*'|\d+(?:\.\d+)?|<=|>=|<>|!=|[(),*+/=<>-])$`)
 	aggregates = []string{"COUNT", "SUM", "AVG", "MIN", "MAX"}
-	ordering   = []string{"<", ">", "<=", ">=", "+", "-", "*", "/", "BETWEEN"}
+	arithmetic = []string{"+", "-", "*", "/"}
+	ordering   = append([]string{"<", ">", "<=", ">=", "BETWEEN"}, arithmetic...)
 	// reserved are the other words that SQLite does not take for a column's name.
 	reserved = strings.Fields(`add all alter autoincrement case cast check collate commit constraint create cross current_date current_time default deferrable delete drop else escape except exists
 		false foreign full index inner insert intersect into isnull join left natural nothing notnull on outer primary raise references returning right set table then to transaction true union unique update using values when with`)
@@ -108,7 +109,7 @@ func (q query) check() error {
 			outer--
 		}
 		function := q.at(outer)
-		adds := slices.Contains([]string{"SUM", "AVG", "ABS", "ROUND"}, function) || slices.Contains(ordering[4:8], q.at(i-1)) || slices.Contains(ordering[4:8], q.at(i+1))
+		adds := slices.Contains([]string{"SUM", "AVG", "ABS", "ROUND"}, function) || slices.Contains(arithmetic, q.at(i-1)) || slices.Contains(arithmetic, q.at(i+1))
 		weighs := function == "MIN" || function == "MAX" || function == "JULIANDAY" || function == "STRFTIME" || q.at(i-2) == "ORDER" && q[i:].find("LIMIT") < q[i:].find() ||
 			slices.Contains(ordering, q.at(i-1)) || slices.Contains(ordering, q.at(i+1))
 		switch {

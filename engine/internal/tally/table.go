@@ -34,11 +34,7 @@ type row struct {
 }
 
 func (r row) sentence() evidence.Sentence {
-	s := evidence.Sentence{Citation: evidence.Citation{Passage: r.passage, Start: r.Start - r.passage.Start, End: r.End - r.passage.Start}, Table: r.Table}
-	if names := r.Table.Names(); names != nil {
-		s.Header = index.RowLine(names)
-	}
-	return s
+	return evidence.Citation{Passage: r.passage, Start: r.Start - r.passage.Start, End: r.End - r.passage.Start}.InTable(r.Table)
 }
 
 // Load returns the table that a row is in, joined with the others in a view that have its columns.
